@@ -3,7 +3,13 @@
 import argparse
 
 from bitlab.cli.arguments import AddCommand, add_course, add_lessons, path, positive
+from bitlab.course.homework.privacy import require_shareable
 from bitlab.errors import CourseError
+
+KINDS = ("solutions", "html", "nbgrader", "site", "homework", "quiz")
+# A course with homework allows only these. The first is for the teacher, and the others copy no
+# solution: a quiz is made from the drills alone.
+_FROM_A_PRIVATE_COURSE = ("solutions", "homework", "quiz")
 
 
 def _export_site(options: argparse.Namespace) -> None:
@@ -36,6 +42,8 @@ def _export_quiz(options: argparse.Namespace) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
+    if options.kind not in _FROM_A_PRIVATE_COURSE:
+        require_shareable(options.course)
     if options.kind != "quiz" and (options.versions or options.seed is not None):
         raise CourseError("--seed and --versions are for bitlab export quiz.")
     if options.kind == "homework":
@@ -54,9 +62,7 @@ def _export(options: argparse.Namespace) -> None:
 
 def add_commands(command: AddCommand) -> None:
     export = command("export", _export, "write the course in a form for handing out")
-    export.add_argument(
-        "kind", choices=["solutions", "html", "nbgrader", "site", "homework", "quiz"]
-    )
+    export.add_argument("kind", choices=KINDS)
     export.add_argument("out", type=path, metavar="OUT", help="the folder to write")
     add_course(export)
     add_lessons(export, "export")

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from bitlab.cli.arguments import AddCommand, add_course, path
 from bitlab.course import folder, lab
+from bitlab.course.homework.privacy import require_shareable
 from bitlab.course.lessons import CourseError, find_lesson, lessons
 from bitlab.course.progress import progress
 from bitlab.exercises import BUILT_IN
 
 
 def _folder(options: argparse.Namespace, *, to_change: bool = True) -> Path:
+    if to_change:
+        require_shareable(options.course)
     where: Path = options.dir or folder.default_folder(options.course)
     if to_change and options.course is not BUILT_IN and where.resolve() == options.course.folder:
         raise CourseError(f"{where} holds the course's originals. Name a folder for a copy.")

@@ -378,7 +378,7 @@ def test_the_number_of_variants_cannot_change_once_it_is_out(original, handout, 
 
 
 @pytest.mark.parametrize(
-    "command", ["export homework OUT --course", "export html OUT --course", "build"]
+    "command", ["export homework OUT --course", "export nbgrader OUT --course", "build"]
 )
 def test_a_handout_cannot_stand_in_for_its_course(handout, tmp_path, capsys, command):
     words = [tmp_path / word if word == "OUT" else word for word in command.split()]

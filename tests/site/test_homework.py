@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from bitlab.cli import main
-from bitlab.course.homework.assignment import RECORD
 from bitlab.course.lessons import exercise_of, lessons, solved
 from bitlab.exercises import Course
 from tests.site.visitor import FIRST, Visitor, grade
@@ -23,13 +22,6 @@ def private(tmp_path):
 
 def bitlab(*arguments):
     return main([str(argument) for argument in arguments])
-
-
-def test_a_course_that_is_set_as_homework_is_not_published(private, tmp_path, capsys):
-    (private / RECORD).write_text('{"01": {"variants": 1, "seed": "1"}}', encoding="utf-8")
-    assert bitlab("export", "site", tmp_path / "out", "--course", private) == 1
-    assert "would publish the solutions" in capsys.readouterr().err
-    assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.site

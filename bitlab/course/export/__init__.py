@@ -61,7 +61,8 @@ def _nbgrader(course: Course, wanted: Sequence[Lesson], out: Path) -> Files:
 
 def export(kind: str, out: Path, course: Course = BUILT_IN, only: Sequence[str] = ()) -> int:
     """Write a course, or only some of its lessons, under `out`. Return the number of files."""
-    handout.refuse_as_source(course.exercises.values(), course.folder)
+    if kind != "html":  # the others need the solutions
+        handout.refuse_as_source(course.exercises.values(), course.folder)
     wanted = list(chosen(lessons(course), only).values()) + ([] if only else extras(course))
     kinds = {"solutions": _solutions, "html": _html, "nbgrader": _nbgrader}
     files = kinds[kind](course, wanted, out)

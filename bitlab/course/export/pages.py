@@ -45,7 +45,7 @@ def _folded(summary: str, content: Html) -> Html:
     return tag("details", tag("summary", summary), content)
 
 
-def _for_reading(cell: NotebookNode, course: Course) -> list[NotebookNode]:
+def _for_reading(cell: NotebookNode, course: Course, has_solutions: bool) -> list[NotebookNode]:
     """What needs a kernel in the notebook (hints, solutions, predictions) unfolds on the page."""
     kept, folds = [cell], []
     if asked := re.fullmatch(r'predict\("(\w+)"\)', cell.source):
@@ -56,7 +56,8 @@ def _for_reading(cell: NotebookNode, course: Course) -> list[NotebookNode]:
         exercise = course.exercises[helped]
         kept = []
         folds = [_folded(f"Hint {i}", prose(text)) for i, text in enumerate(exercise.hints, 1)]
-        folds.append(_folded("Solution", tag("pre", exercise.solution_source)))
+        if has_solutions:
+            folds.append(_folded("Solution", tag("pre", exercise.solution_source)))
     # As an output, since nbconvert strips the styles and <details> from other kinds of cell.
     shown = new_output("display_data", {"text/html": str(join(folds))})
     sourceless = new_code_cell(outputs=[shown], metadata={"transient": {"remove_source": True}})
@@ -90,8 +91,12 @@ def _set_toys_going(notebook: NotebookNode, course: Course) -> None:
 
 def lesson_page(lesson: Lesson, among: Sequence[Lesson]) -> bytes:
     notebook = lesson.read()
-    _set_toys_going(notebook, lesson.course)
-    notebook.cells = [part for cell in notebook.cells for part in _for_reading(cell, lesson.course)]
+    has_solutions = not notebook.metadata.get("bitlab", {}).get("homework")
+    if has_solutions:
+        _set_toys_going(notebook, lesson.course)
+    notebook.cells = [
+        part for cell in notebook.cells for part in _for_reading(cell, lesson.course, has_solutions)
+    ]
     exporter = HTMLExporter(
         template_name="basic",
         exclude_input_prompt=True,

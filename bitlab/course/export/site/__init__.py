@@ -13,7 +13,6 @@ from typing import Any
 import bitlab
 from bitlab.course.export.site import downloads, front, runtime
 from bitlab.course.folder import shipped_files
-from bitlab.course.homework import assignment
 from bitlab.course.lessons import Lesson, as_file, chosen, extras, lessons
 from bitlab.course.revisions import RECORDS, revisions
 from bitlab.course.writing import staged
@@ -144,11 +143,6 @@ def _build(course: Course, wanted: list[Lesson], scratch: Path) -> Path:
 def export_site(out: Path, course: Course = BUILT_IN, only: Sequence[str] = ()) -> int:
     """Write the site as the folder `out`, whole or not at all, and return its size in bytes."""
     wanted = list(chosen(lessons(course), only).values())
-    if assignment.recorded(course):
-        raise CourseError(
-            f"{course.folder} is set as homework, and its site would publish the solutions. Give "
-            "--course the handout that bitlab export homework wrote."
-        )
     if os.path.lexists(out) and (not out.is_dir() or any(out.iterdir())):
         raise CourseError(f"{out} is there already. Export to a new folder.")
     if not (find_spec("jupyterlite_core") and find_spec("pip")):
