@@ -22,12 +22,12 @@ def _check(options: argparse.Namespace) -> int:
     check_writable([options.junit] if options.junit else [])
     limits = Limits(options.cell_seconds, options.notebook_seconds, options.memory_mb)
     marked = []
-    for submission in check_folder(options.dir, options.course, options.lesson, limits):
-        print(plain_text.listing(submission), flush=True)
-        marked.append(submission)
+    for submission, result in check_folder(options.dir, options.course, options.lesson, limits):
+        print(plain_text.listing(submission, result), flush=True)
+        marked.append((submission, result))
     if options.junit:
         replace(options.junit, plain_text.junit(marked))
-    solved, core = sum(each.total or 0 for each in marked), sum(len(each.core) for each in marked)
+    solved, core = sum(r.total for _, r in marked), sum(len(r.core) for _, r in marked)
     print(f"{'Passed' if solved == core else 'Not yet'}: {solved} of {core} core exercises solved.")
     return int(solved < core)
 

@@ -1,17 +1,16 @@
 """From a batch of submissions to a folder of results."""
 
-import asyncio
 import os
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from bitlab.course.grading import feedback, files, handing_back, homework, sandbox
+from bitlab.course.grading import feedback, files, handing_back, homework, marking, sandbox
 from bitlab.course.grading.gradebook import Gradebook
 from bitlab.course.grading.limits import Limits, make_room_for
-from bitlab.course.grading.marking import mark, run
-from bitlab.course.grading.pasted import note_pasted
 from bitlab.course.grading.plain_text import printable
 from bitlab.course.grading.points import read_overrides, read_points
 from bitlab.course.grading.records import Student, Submission
@@ -22,6 +21,7 @@ from bitlab.course.grading.students import gather, tell_apart
 from bitlab.course.lessons import CourseError, Lesson, chosen, lessons
 from bitlab.course.writing import check_writable, staged, writing_to
 from bitlab.exercises import BUILT_IN, Course
+from bitlab.exercises.variants import canonical
 
 GRADES, GRADEBOOK, REPORT, FEEDBACK = "grades.csv", "gradebook.csv", "report.html", "feedback"
 POINTS, OVERRIDES = "points.csv", "overrides.csv"  # the teacher's, which are only read
@@ -61,6 +61,12 @@ def grade(
     points = read_points(points_path, marked) if points_path else {}
     gradebook = Gradebook(roster, marked, column, out_of, points) if roster else None
     students += roster.match(students) if roster else []
+    for student in students:
+        ids = tuple(filter(None, (student.name, student.id, *sorted(student.other_ids))))
+        for number, each in student.submissions.items():
+            known = bool(student.other_ids)
+            student.submissions[number] = replace(each, student_ids=ids, ids_from_roster=known)
+    owners = {each: student for student in students for each in student.submissions.values()}
     tell_apart(students)
     for student in students:
         student.points = points
@@ -69,8 +75,8 @@ def grade(
     notes = {"Nobody's files": strays, "Gradebook": _gradebook_notes(gradebook, out)}
 
     pages = [f"{FEEDBACK}/{name}" for name in feedback.file_names(students).values()]
-    results = [GRADES, REPORT, *[GRADEBOOK] * bool(roster), *pages, *handing_back.ZIPS.values()]
-    check_writable(out / name for name in results)  # now, and not after the long part
+    written = [GRADES, REPORT, *[GRADEBOOK] * bool(roster), *pages, *handing_back.ZIPS.values()]
+    check_writable(out / name for name in written)  # now, and not after the long part
     jobs = _jobs(min(limits.jobs, len(queue)))
     print(f"Notebooks to mark: {len(queue)}, {jobs} at a time. Limits: {limits}.")
     for kind, path in ("Points", points_path), ("Overrides", overrides_path):
@@ -81,12 +87,12 @@ def grade(
     rights = "in a sandbox" if limits.isolate else "with your rights"
     print(f"This runs students' code {rights}.", flush=True)
     try:
-        with homework.keys_for(marked) as keys:
-            run(_mark_all(queue, limits, jobs, keys))
+        results = marking.marked(list(owners), replace(limits, jobs=jobs))
+        for submission, result in tqdm(results, total=len(owners), unit="notebook"):
+            owners[submission].results[submission.lesson.id] = result
     finally:
-        if any(submission.marks for submission in queue):  # or else earlier results can stay
-            homework.note_variants(students, marked)
-            note_pasted(students)
+        if any(student.results for student in students):  # or else earlier results can stay
+            _note_shared_ids(students)
             _write(students, marked, gradebook, notes, limits, out)
             _summarise(students, notes, queue, out)
     return students
@@ -140,23 +146,16 @@ def _write(
             (out / name).unlink(missing_ok=True)
 
 
-async def _mark_all(
-    queue: Sequence[Submission], limits: Limits, jobs: int, keys: Mapping[str, homework.Key]
-) -> None:
-    waiting = iter(queue)
-
-    async def work() -> None:
-        for submission in waiting:
-            await mark(submission, limits, keys.get(submission.lesson.id))
-            bar.update()
-
-    with tqdm(total=len(queue), unit="notebook") as bar:
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(jobs):
-                    group.create_task(work())
-        except* CourseError as errors:
-            raise errors.exceptions[0] from None
+def _note_shared_ids(students: Sequence[Student]) -> None:
+    typed: dict[tuple[str, str], list[Student]] = defaultdict(list)
+    for student in students:
+        for lesson, result in student.results.items():
+            typed[lesson, canonical(result.entered_id)].append(student)
+    for (lesson, entered), sharing in typed.items():
+        for student in sharing if entered and sharing[1:] else ():
+            if entered not in map(canonical, student.submissions[lesson].student_ids):
+                others = ", ".join(other.name for other in sharing[:6] if other is not student)
+                student.results[lesson].teacher_notes.append(f"It was also entered by {others}.")
 
 
 def _refuse_to_overwrite(batch: Path, out: Path, roster: Path | None) -> None:
@@ -184,5 +183,5 @@ def _summarise(
         print(f"  {printable(note)}")
     if len(notes) > MAX_PRINTED_WARNINGS:
         print(f"  The report has {len(notes) - MAX_PRINTED_WARNINGS} more notes.")
-    done = sum(submission.marks is not None for submission in queue)
+    done = sum(len(student.results) for student in students)
     print(f"Marked {done} of {len(queue)}. Open {out / REPORT}")

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bitlab.course.grading import pages
-from bitlab.course.grading.records import Mark, Student, added
+from bitlab.course.grading.records import Student, added
+from bitlab.course.grading.results import Mark
 from bitlab.course.lessons import Lesson
 from bitlab.draw.feedback import COLORS, status_badge
 from bitlab.draw.markup import Html, card, line

@@ -225,16 +225,16 @@ def _submission(course: Course, notebook: NotebookNode, file: str) -> Submission
     if lesson is None:
         raise Unreadable(saved.not_a_lesson(notebook, course))
     exercises = saved.exercises_in(notebook, lesson)
-    submission = Submission(lesson, file, code_cells(notebook), exercises, shown_solved(notebook))
-    submission.choices = saved.choices(notebook)
-    if set(submission.core) != set(lesson.core):
-        submission.warnings.append(
-            f"This is an older revision, so it is marked out of the {len(submission.core)} core "
+    core, warnings = {exercise.name for exercise in exercises if exercise.core}, []
+    if core != set(lesson.core):
+        warnings.append(
+            f"This is an older revision, so it is marked out of the {len(core)} core "
             f"exercises that it had. Today's has {len(lesson.core)}."
         )
     if notebook.metadata.get("bitlab", {}).get("homework") and not recorded(course):
-        submission.warnings.append(
+        warnings.append(
             f"This is homework, but the course has no {RECORD}, so it was marked as practice. "
             "Export it again with the same --variants, and grade again."
         )
-    return submission
+    read = code_cells(notebook), exercises, shown_solved(notebook), saved.choices(notebook)
+    return Submission(lesson, file, *read, warnings=tuple(warnings))

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,7 +14,8 @@ from bitlab.checking.judge import failed_on
 from bitlab.checking.trial import Failure
 from bitlab.checking.values import same
 from bitlab.course.grading.evidence import INPUTS
-from bitlab.course.grading.records import Student, Submission
+from bitlab.course.grading.records import Submission
+from bitlab.course.grading.results import Result
 from bitlab.course.homework import assignment as assignments
 from bitlab.course.homework.assignment import Assignment, Terms
 from bitlab.course.homework.inputs import Solved
@@ -103,45 +103,22 @@ def keys_for(marked: Sequence[Lesson]) -> Iterator[dict[str, Key]]:
         yield {each.id: Key(each, terms[each.id], Path(folder, each.id)) for each in marked}
 
 
-def note_variants(students: Sequence[Student], marked: Sequence[Lesson]) -> None:
+def note_variant(submission: Submission, result: Result) -> None:
     """Tell the teacher who may have done another's variant. The marks are left as they are."""
-    terms = assignments.recorded(marked[0].course)
-    for lesson in (each for each in marked if each.id in terms and terms[each.id].variants > 1):
-        work = {s: s.submissions[lesson.id] for s in students if lesson.id in s.submissions}
-        users: dict[str, set[Student]] = defaultdict(set)
-        for student, submission in work.items():
-            for entered in _entered(submission):
-                users[canonical(entered)].add(student)
-        for student, submission in work.items():
-            notes = [*_about_id(student, submission, users), *_about_answers(submission)]
-            student.roster_notes += [f"Lesson {lesson.id}: {note}" for note in notes]
-            summaries = {mark.summary for mark in (submission.marks or {}).values()}
-            if handout.NEEDS_ID in summaries:
-                submission.warnings.append(NO_ID)
-
-
-def _entered(submission: Submission) -> list[str]:
-    return sorted({mark.entered_id for mark in (submission.marks or {}).values()} - {""})
-
-
-def _about_id(
-    student: Student, submission: Submission, users: Mapping[str, set[Student]]
-) -> Iterator[str]:
-    own = {canonical(each) for each in (student.name, student.id, *student.other_ids)}
-    for entered in _entered(submission):
-        if canonical(entered) in own:
-            continue
+    if assignments.recorded(submission.lesson.course)[submission.lesson.id].variants == 1:
+        return
+    entered = result.entered_id
+    if entered and canonical(entered) not in map(canonical, submission.student_ids):
         note = f"Marked on the variant for the ID `{entered[:60]}`, which is not"
-        if student.other_ids:
+        if submission.ids_from_roster:
             note += " this student's in the roster."
         else:
             note += " in the file's name. A roster with IDs would say whose it is."
-        others = sorted(other.name for other in users[canonical(entered)] - {student})
-        yield f"{note} It was also entered by {', '.join(others[:5])}." if others else note
-
-
-def _about_answers(submission: Submission) -> Iterator[str]:
-    for name, mark in (submission.marks or {}).items():
+        result.teacher_notes.append(note)
+    for name, mark in result.marks.items():
         if mark.other_variant and not mark.ok:
             whose = ", which is not this student's" if mark.entered_id else ""
-            yield f"`{name}` is right on the examples of variant {mark.other_variant}{whose}."
+            note = f"`{name}` is right on the examples of variant {mark.other_variant}{whose}."
+            result.teacher_notes.append(note)
+    if any(mark.summary == handout.NEEDS_ID for mark in result.marks.values()):
+        result.warnings.append(NO_ID)

@@ -2,21 +2,21 @@
 
 import asyncio
 import zlib
-from collections.abc import Coroutine, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from time import monotonic
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from bitlab.checking.verdict import Status
-from bitlab.course.grading import plan
+from bitlab.course.grading import homework, plan
 from bitlab.course.grading.homework import Key
 from bitlab.course.grading.kernel import RECORDER, Kernel, Trouble, fresh_kernel
 from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.recorder import shortened
-from bitlab.course.grading.records import Mark, Submission
+from bitlab.course.grading.records import Submission
+from bitlab.course.grading.results import Mark, Result
 
 Step = tuple[int, str]  # a cell's position, with "" to run it or an exercise to check after it
-Result = TypeVar("Result")
 
 MAX_ERRORS = 10
 _LOGGED = get_type_hints(Mark) | {"status": str, "picture": str}
@@ -30,31 +30,46 @@ class _OutOfTime(Exception):
     pass
 
 
-def run(marking: Coroutine[Any, Any, Result]) -> Result:
-    """As asyncio.run, but Windows' default loop cannot watch a kernel's sockets."""
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(marking)
+def marked(
+    submissions: Sequence[Submission], limits: Limits
+) -> Iterator[tuple[Submission, Result]]:
+    """Each submission with its result, as it is finished. Closing this ends every kernel."""
+    waiting, running = list(reversed(submissions)), dict[asyncio.Task[Result], Submission]()
+    # Windows' default loop cannot watch a kernel's sockets.
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with homework.keys_for(list(dict.fromkeys(s.lesson for s in submissions))) as keys, runner:
+        while waiting or running:
+            while waiting and len(running) < limits.jobs:
+                each = waiting.pop()
+                marking = mark(each, limits, keys.get(each.lesson.id))
+                running[runner.get_loop().create_task(marking)] = each
+            done, _ = runner.run(asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))
+            for task in done:
+                yield running.pop(task), task.result()
 
 
-async def mark(submission: Submission, limits: Limits, key: Key | None = None) -> None:
-    """Fill in the submission's marks, errors and warnings. Homework needs its key."""
+async def mark(submission: Submission, limits: Limits, key: Key | None = None) -> Result:
+    """Homework needs its key."""
+    result = Result({}, submission.exercises)
     if not plan.own_cells(submission):
         names = [exercise.name for exercise in submission.exercises]
-        submission.marks = dict.fromkeys(names, Mark("unattempted", "It is as it was handed out."))
+        result.marks = dict.fromkeys(names, Mark("unattempted", "It is as it was handed out."))
     else:
-        await _Marking(submission, limits, key).run()
-    assert submission.marks is not None
+        await _Marking(submission, result, limits, key).run()
     if key:
-        ids = {name: found.entered_id for name, found in submission.marks.items()}
-        submission.exercises = [key.as_asked(e, ids[e.name]) for e in submission.exercises]
-    if submission.untouched:
-        submission.warnings.append("Untouched: no exercise is attempted. Was it saved first?")
-    lost = [n for n, m in submission.marks.items() if n in submission.shown_solved and not m.ok]
+        ids = {name: found.entered_id for name, found in result.marks.items()}
+        result.exercises = [key.as_asked(e, ids[e.name]) for e in submission.exercises]
+        result.entered_id = max(ids.values())
+        homework.note_variant(submission, result)
+    if result.untouched:
+        result.warnings.append("Untouched: no exercise is attempted. Was it saved first?")
+    lost = [n for n, m in result.marks.items() if n in submission.shown_solved and not m.ok]
     if lost:
-        submission.warnings.append(
+        result.warnings.append(
             f"Saved as solved, but not solved when run afresh: {', '.join(lost)}. "
             "The answer, or a cell that it needs, may have been changed since."
         )
+    return result
 
 
 def _is_well_formed(record: dict[str, Any]) -> bool:
@@ -78,8 +93,10 @@ def _as_mark(record: dict[str, Any], trouble: Trouble | None) -> Mark:
 
 
 class _Marking:
-    def __init__(self, submission: Submission, limits: Limits, key: Key | None) -> None:
-        self.submission, self.limits, self.key = submission, limits, key
+    def __init__(
+        self, submission: Submission, result: Result, limits: Limits, key: Key | None
+    ) -> None:
+        self.submission, self.result, self.limits, self.key = submission, result, limits, key
         self.course = key.handout if key else submission.lesson.course
         self.cells = plan.cells_to_run(submission)
         self.names = [exercise.name for exercise in submission.exercises]
@@ -89,7 +106,7 @@ class _Marking:
         self.growth: dict[Step, int] = {}  # in this kernel's memory
 
     async def run(self) -> None:
-        warnings = self.submission.warnings
+        warnings = self.result.warnings
         finished = False
         while not finished:
             async with fresh_kernel(self.limits, self.course) as kernel:
@@ -109,11 +126,11 @@ class _Marking:
             warnings.append("The memory limit was not enforced: this system hides memory use.")
         for (index, name), trouble in self.troubles.items():
             if not name and index < len(self.cells):
-                notes = warnings if trouble.stopped else self.submission.errors
+                notes = warnings if trouble.stopped else self.result.errors
                 notes.append(f"The {self.describe(index)} {trouble.text}.")
-        del self.submission.errors[MAX_ERRORS:]
-        self.submission.marks = {name: self.final(name) for name in self.names}
-        for name, found in self.submission.marks.items():
+        del self.result.errors[MAX_ERRORS:]
+        self.result.marks = {name: self.final(name) for name in self.names}
+        for name, found in self.result.marks.items():
             warnings += self.doubts(name, found)
 
     async def top_to_bottom(self, kernel: Kernel) -> None:

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 
 from bitlab.checking import Exercise
 from bitlab.checking.verdict import TITLES
-from bitlab.course.grading.records import Mark, Submission
+from bitlab.course.grading.records import Submission
+from bitlab.course.grading.results import Mark, Result
 
 
 def _visible(text: str) -> str:
@@ -21,39 +22,40 @@ def printable(text: str) -> str:
     return _visible(text).replace("\n", "?").encode(encoding, "replace").decode(encoding)
 
 
-def _marks(submission: Submission) -> list[tuple[Exercise, Mark]]:
-    assert submission.marks is not None
-    return [(exercise, submission.marks[exercise.name]) for exercise in submission.exercises]
+def _marks(result: Result) -> list[tuple[Exercise, Mark]]:
+    return [(exercise, result.marks[exercise.name]) for exercise in result.exercises]
 
 
 def _why(mark: Mark) -> str:
     return _visible("\n".join(filter(None, (mark.summary, mark.mistake))))
 
 
-def _lines(submission: Submission) -> Iterator[str]:
-    count = f"{submission.total} of {len(submission.core)} core exercises solved"
+def _lines(submission: Submission, result: Result) -> Iterator[str]:
+    count = f"{result.total} of {len(result.core)} core exercises solved"
     yield f"{submission.file or f'Lesson {submission.lesson.id} has no notebook'}: {count}"
     if not submission.file:
         return
-    for exercise, mark in _marks(submission):
+    for exercise, mark in _marks(result):
         part = "" if exercise.core else " (going further)"
         yield f"  {TITLES[mark.status]:14} {exercise.name}{part}"
         if mark.status in ("wrong", "error"):
             yield from textwrap.indent(_why(mark), " " * 19).split("\n")
-    yield from (f"  Note: {note}" for note in submission.warnings + submission.errors)
+    yield from (
+        f"  Note: {note}" for note in (*submission.warnings, *result.warnings, *result.errors)
+    )
 
 
-def listing(submission: Submission) -> str:
+def listing(submission: Submission, result: Result) -> str:
     """Each exercise's verdict, with the cause of any that is wrong."""
-    return "".join(f"{printable(line)}\n" for line in _lines(submission))
+    return "".join(f"{printable(line)}\n" for line in _lines(submission, result))
 
 
-def junit(submissions: Sequence[Submission]) -> bytes:
+def junit(marked: Sequence[tuple[Submission, Result]]) -> bytes:
     """A suite for each lesson. An unsolved exercise fails if it is core, or else is skipped."""
     root = ElementTree.Element("testsuites", name="bitlab check")
-    for submission in submissions:
+    for submission, result in marked:
         suite = ElementTree.SubElement(root, "testsuite", name=_visible(str(submission.lesson)))
-        for exercise, mark in _marks(submission):
+        for exercise, mark in _marks(result):
             names = {"classname": f"lesson {submission.lesson.id}", "name": exercise.name}
             case = ElementTree.SubElement(suite, "testcase", names)
             if not mark.ok:

@@ -1,12 +1,11 @@
 """What is known about each student, from the files handed in to the marks."""
 
-import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bitlab.checking import Exercise
-from bitlab.checking.verdict import SOLVED, Status
+from bitlab.course.grading.results import Mark, Result
 from bitlab.course.lessons import Lesson
 
 Points = Mapping[str, float]  # what a teacher says that exercises are worth, by name
@@ -43,59 +42,19 @@ class Cell(NamedTuple):
     ran_at: int | None = None  # its execution count, as saved
 
 
-@dataclass(frozen=True)
-class Mark:
-    """The verdict on one exercise. Texts mark code with backticks."""
-
-    status: Status
-    summary: str
-    mistake: str | None = None
-    cause: str | None = None  # answers with the same one share a card in the report
-    source: str = ""  # the function that was judged, after those that it uses
-    score: int | None = None  # where smaller is better: a save code's values, or golf's operators
-    unit: str = ""  # of the score, in the singular
-    entered_id: str = ""  # in homework, the student ID that chose the variant
-    other_variant: int = 0  # another that the answer fits, counted from 1
-    packed_picture: bytes = b""  # compressed, as a large class's would add up
-
-    @property
-    def ok(self) -> bool:
-        return self.status in SOLVED
-
-    @property
-    def picture(self) -> str:
-        """The verdict as `check` draws it, if `check` got that far."""
-        return zlib.decompress(self.packed_picture).decode() if self.packed_picture else ""
-
-
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Submission:
-    """One notebook, without its outputs."""
+    """One notebook as it was read, without its outputs."""
 
     lesson: Lesson
     file: str
     cells: list[Cell]
     exercises: list[Exercise]  # those that its revision of the lesson had
     shown_solved: frozenset[str] = frozenset()  # by its stored outputs, which earn nothing
-    choices: dict[str, str] = field(default_factory=dict)  # the first, for each prediction
-    marks: dict[str, Mark] | None = None  # until it has been marked
-    errors: list[str] = field(default_factory=list)  # cells that raised
-    warnings: list[str] = field(default_factory=list)  # what the teacher should know too
-
-    @property
-    def core(self) -> list[str]:
-        return [exercise.name for exercise in self.exercises if exercise.core]
-
-    @property
-    def untouched(self) -> bool:
-        return bool(self.marks and all(m.status == "unattempted" for m in self.marks.values()))
-
-    @property
-    def total(self) -> int | None:
-        """Core exercises solved."""
-        if self.marks is None:
-            return None
-        return sum(self.marks[name].ok for name in self.core)
+    choices: Mapping[str, str] = field(default_factory=dict)  # the first, for each prediction
+    student_ids: tuple[str, ...] = ()  # from the roster and the file's name; a group's members'
+    ids_from_roster: bool = False
+    warnings: tuple[str, ...] = ()  # about the file, such as that it is an older revision
 
 
 @dataclass(eq=False)
@@ -107,6 +66,7 @@ class Student:
     late: bool = False
     sent_files: bool = False
     submissions: dict[str, Submission] = field(default_factory=dict)  # by the lesson's ID
+    results: dict[str, Result] = field(default_factory=dict)  # likewise, once marked
     warnings: list[str] = field(default_factory=list)  # about their files
     roster_notes: list[str] = field(default_factory=list)  # for the teacher alone
     members: list[str] = field(default_factory=list)  # if this is a group
@@ -121,14 +81,17 @@ class Student:
         notes = self.roster_notes + self.warnings
         for lesson, submission in self.submissions.items():
             notes += [f"Lesson {lesson}: {warning}" for warning in submission.warnings]
+            if result := self.results.get(lesson):
+                found = [*result.doubts, *result.teacher_notes, *result.warnings]
+                notes += [f"Lesson {lesson}: {note}" for note in found]
         return notes
 
     def mark(self, exercise: Exercise) -> Mark | None:
-        submission = self.submissions.get(exercise.lesson)
-        return submission.marks.get(exercise.name) if submission and submission.marks else None
+        result = self.results.get(exercise.lesson)
+        return result.marks.get(exercise.name) if result else None
 
     def is_marked_in(self, lesson: Lesson) -> bool:
-        return lesson.id in self.submissions and self.submissions[lesson.id].marks is not None
+        return lesson.id in self.results
 
     def worth(self, exercise: Exercise) -> float:
         return worth(exercise, self.points)

@@ -10,7 +10,8 @@ from bitlab.checking import Exercise, Prediction
 from bitlab.course.grading import pages
 from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.pages import OUTCOMES, Outcome
-from bitlab.course.grading.records import Mark, Student, possible, worth
+from bitlab.course.grading.records import Student, possible, worth
+from bitlab.course.grading.results import Mark
 from bitlab.course.lessons import Lesson
 from bitlab.draw.markup import counted
 
@@ -44,7 +45,7 @@ class Figures:
         self.marked = sorted(handed, key=lambda student: student.total_in(lesson) or 0)
         self.unmarked = [student for student in students if not student.is_marked_in(lesson)]
         # An untouched notebook says nothing about what was hard.
-        self.working = [s for s in handed if not s.submissions[lesson.id].untouched]
+        self.working = [s for s in handed if not s.results[lesson.id].untouched]
         self.totals = [student.total_in(lesson) or 0 for student in self.working]
         self.median = median(self.totals) if self.totals else None
         self.full_marks = sum(s.total_in(lesson) == s.possible_in(lesson) for s in self.working)
@@ -103,7 +104,7 @@ def write_report(
     path: Path,
 ) -> None:
     """`notes` are those that are about no one student, under their headings."""
-    unmarked = sum(s.marks is None for student in students for s in student.submissions.values())
+    unmarked = sum(len(student.submissions) - len(student.results) for student in students)
     if unmarked:
         notes = {"Incomplete": [f"Stopped with {counted(unmarked, 'notebook')} unmarked."], **notes}
     note_count = sum(map(len, [*notes.values(), *(student.notes for student in students)]))

@@ -1,7 +1,7 @@
 """`bitlab check`: marks one learner's own folder, as the grader would mark it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -12,9 +12,10 @@ from bitlab.course.folder import lessons_in
 from bitlab.course.grading import homework
 from bitlab.course.grading.files import code_cells, shown_solved
 from bitlab.course.grading.limits import Limits
-from bitlab.course.grading.marking import mark, run
+from bitlab.course.grading.marking import marked
 from bitlab.course.grading.plain_text import printable
-from bitlab.course.grading.records import Mark, Submission
+from bitlab.course.grading.records import Submission
+from bitlab.course.grading.results import Mark, Result
 from bitlab.course.homework.assignment import recorded
 from bitlab.course.lessons import Lesson, chosen, lessons
 from bitlab.errors import CourseError
@@ -57,24 +58,25 @@ def _copies(
             cells, shown = code_cells(notebook), shown_solved(notebook)
             copy = Submission(lesson, path.name, cells, lesson.exercises, shown)
             if saved.revision_of(notebook, found) < found.revision:
-                copy.warnings.append("This is an older revision: `bitlab update` renews it.")
+                older = "This is an older revision: `bitlab update` renews it."
+                copy = replace(copy, warnings=(older,))
             copies[lesson].append(copy)
     return copies
 
 
-def _missing(lesson: Lesson) -> Submission:
+def _missing(lesson: Lesson) -> tuple[Submission, Result]:
     absent = Mark("unattempted", "The folder has no readable notebook of this lesson.")
     marks = {exercise.name: absent for exercise in lesson.exercises}
-    return Submission(lesson, "", [], lesson.exercises, marks=marks)
+    return Submission(lesson, "", [], lesson.exercises), Result(marks, lesson.exercises)
 
 
-def _work(copy: Submission) -> tuple[int, bool]:
-    return copy.total or 0, not copy.untouched
+def _work(copy: tuple[Submission, Result]) -> tuple[int, bool]:
+    return copy[1].total, not copy[1].untouched
 
 
 def check_folder(
     folder: Path, course: Course, only: Sequence[str], limits: Limits
-) -> Iterator[Submission]:
+) -> Iterator[tuple[Submission, Result]]:
     """Each lesson as it is marked. Of two copies, the one with more solved counts."""
     required, problems = _required(folder, course, only), list[str]()
     copies = _copies(folder, required, course, problems)
@@ -84,8 +86,6 @@ def check_folder(
         raise CourseError(printable(cause))
     for problem in problems:
         print(printable(f"Left out: {problem}"))
-    with homework.keys_for(required) as keys:
-        for lesson in required:
-            for copy in copies[lesson]:
-                run(mark(copy, limits, keys.get(lesson.id)))
-            yield max(copies[lesson], key=_work, default=_missing(lesson))
+    for lesson in required:
+        results = marked(copies[lesson], replace(limits, jobs=1)) if copies[lesson] else ()
+        yield max(results, key=_work, default=_missing(lesson))

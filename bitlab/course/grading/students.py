@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -149,10 +150,11 @@ def _choose(copies: list[tuple[Submission, tuple[float, ...]]]) -> Submission:
     if rest:
         ahead = [why for why, a, b in zip(_REASONS, best, rest[0][1], strict=True) if a != b]
         reason = ahead[0] if ahead else "comes last by name"
-        chosen.warnings.append(
+        note = (
             f"Sent {len(copies)} times. Used {chosen.file}, which {reason}; "
             f"not {_some([copy.file for copy, _ in rest])}."
         )
+        return replace(chosen, warnings=(*chosen.warnings, note))
     return chosen
 
 

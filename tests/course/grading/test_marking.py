@@ -59,9 +59,7 @@ def submitted(tmp_path):
 @pytest.fixture
 def marked(submitted):
     def run(text, name="x.ipynb", **limits):
-        submission = submitted(text, name)
-        asyncio.run(mark(submission, Limits(**limits)))
-        return submission
+        return asyncio.run(mark(submitted(text, name), Limits(**limits)))
 
     return run
 

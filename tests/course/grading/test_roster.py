@@ -4,7 +4,8 @@ from unittest.mock import Mock
 import pytest
 
 from bitlab.course.grading.gradebook import Gradebook
-from bitlab.course.grading.records import Mark, Student, Submission
+from bitlab.course.grading.records import Student, Submission
+from bitlab.course.grading.results import Mark, Result
 from bitlab.course.grading.roster import Roster
 from bitlab.course.lessons import CourseError, Lesson, lessons
 from tests.course.grading.handed_in import LESSON, NAMES, rows
@@ -46,8 +47,9 @@ FULL, HALF = len(CORE), len(CORE) // 2
 
 def student(name, solved, platform="", id=""):
     marks = {n: Mark("proved" if n in CORE[:solved] else "wrong", "") for n in NAMES}
-    submissions = {LESSON: Submission(MARKED, "02.ipynb", [], EXERCISES, marks=marks)}
-    return Student(name, platform, id, sent_files=True, submissions=submissions)
+    submissions = {LESSON: Submission(MARKED, "02.ipynb", [], EXERCISES)}
+    results = {LESSON: Result(marks, EXERCISES)}
+    return Student(name, platform, id, sent_files=True, submissions=submissions, results=results)
 
 
 def returned(tmp_path, text, students, delimiter=",", column=None, out_of=None):

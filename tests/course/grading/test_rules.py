@@ -1,8 +1,7 @@
-"""Points, overrides, pasted solutions, predictions, and the feedback that goes back."""
+"""Points, overrides, predictions, and the feedback that goes back."""
 
 import io
 import json
-import re
 import zipfile
 
 import nbformat
@@ -10,9 +9,8 @@ import pytest
 
 from bitlab.cli import main
 from bitlab.course import saved
-from bitlab.course.grading.pasted import note_pasted
 from bitlab.course.grading.points import read_overrides, read_points
-from bitlab.course.grading.records import Mark, Override, Student, Submission
+from bitlab.course.grading.records import Override, Student, Submission
 from bitlab.course.lessons import lessons
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN
@@ -148,8 +146,8 @@ def test_other_downloads_get_their_own_zip_and_an_old_one_goes(tmp_path):
     assert names_in_zips("ada.ipynb") == {}
 
 
-def student(name, lesson=LESSON, marks=None, **more):
-    work = Submission(lesson, "x.ipynb", [], lesson.exercises, marks=marks)
+def student(name, lesson=LESSON, **more):
+    work = Submission(lesson, "x.ipynb", [], lesson.exercises)
     return Student(name, submissions={lesson.id: work}, **more)
 
 
@@ -224,33 +222,3 @@ def test_total_must_name_one_of_several_lessons(tmp_path):
 def test_doubtful_points_are_refused(tmp_path, content, message):
     with pytest.raises(CourseError, match=message):
         read_points(put(tmp_path, {"p.csv": content}) / "p.csv", [LESSON])
-
-
-def notes_on(name, change=lambda source: source):
-    exercise = BUILT_IN.exercises[name]
-    marks = {name: Mark("passed", "", source=change(exercise.solution_source))}
-    one = student("Ada", lessons()[exercise.lesson], marks)
-    note_pasted([one])
-    assert one.warnings == []  # which the student would see
-    return " ".join(one.roster_notes)
-
-
-def test_a_pasted_solution_is_noted_only_where_chance_is_unlikely():
-    def without_comments(source):
-        return re.sub(r'#.*|""".*"""', "", source)
-
-    assert "`find_runs`, down to its variables' names" in notes_on("find_runs")
-    assert "find_runs" in notes_on("find_runs", without_comments)
-    assert notes_on("find_runs", lambda source: source.replace("found", "runs")) == ""
-    assert "down to its comment" in notes_on("golf_power_of_two")
-    assert notes_on("golf_power_of_two", without_comments) == ""
-    assert notes_on("collect") == notes_on("count_parts") == ""
-    assert notes_on("find_runs", lambda source: source[:-5] + "(") == ""
-
-
-def test_the_paste_is_found_in_what_a_kernel_reports(tmp_path):
-    pasted = short(BUILT_IN.exercises["find_runs"].solution_source, lesson="06")
-    batch = put(tmp_path / "batch", {"ada.ipynb": pasted})
-    assert main(["grade", str(batch), f"--out={tmp_path}/out", *PATIENT]) == 0
-    assert "the course's solution: find_runs" in words(tmp_path / "out/report.html")
-    assert "course's solution" not in words(tmp_path / "out/feedback/ada.html")
