@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from bitlab import bits
-from bitlab.checking import Exercise, Verdict, fingerprint
+from bitlab import bits, fingerprint
+from bitlab.checking import Exercise, Verdict
 from bitlab.checking.claim import FaultyStandard, claim, name_of, with_guarded_standards
 from bitlab.checking.examples import Recorded
 from bitlab.checking.guard import Outcome, copied

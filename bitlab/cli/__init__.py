@@ -10,7 +10,7 @@ from types import FrameType
 
 from bitlab.cli import authoring, exporting, grading, learning
 from bitlab.cli.arguments import Run
-from bitlab.course.lessons import CourseError
+from bitlab.errors import CourseError
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -6,8 +6,9 @@ from pathlib import Path
 from bitlab.cli.arguments import AddCommand, add_course, path
 from bitlab.course import folder, lab
 from bitlab.course.homework.privacy import require_shareable
-from bitlab.course.lessons import CourseError, find_lesson, lessons
+from bitlab.course.lessons import find_lesson, lessons
 from bitlab.course.progress import progress
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN
 
 

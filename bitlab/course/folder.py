@@ -12,11 +12,10 @@ import nbformat
 from nbformat import NotebookNode
 
 from bitlab.course import saved
-from bitlab.course.lessons import CourseError, Lesson, as_file, extras, lessons, support_files
+from bitlab.course.lessons import Lesson, as_file, extras, lessons, support_files
 from bitlab.course.merging import Merged, merge
-from bitlab.course.writing import create as create
-from bitlab.course.writing import replace, staged
-from bitlab.course.writing import writing_to as writing_to
+from bitlab.course.writing import replace, staged, writing_to
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.course import DECLARATIONS
 

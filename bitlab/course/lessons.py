@@ -19,7 +19,7 @@ from nbformat import NotebookNode
 
 from bitlab.checking import Exercise
 from bitlab.course.writing import replace
-from bitlab.errors import CourseError as CourseError
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.course import DECLARATIONS
 

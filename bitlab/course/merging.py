@@ -7,7 +7,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from bitlab.checking.fingerprint import definitions, digest, names_used
+from bitlab.fingerprint import definitions, digest, names_used
 
 Cell = dict[str, Any]
 Notebook = dict[str, Any]

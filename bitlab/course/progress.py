@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from bitlab.checking import fingerprint
+from bitlab import fingerprint
 from bitlab.checking.verdict import SOLVED
 from bitlab.course import saved
 from bitlab.course.folder import lessons_in

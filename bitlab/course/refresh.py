@@ -1,15 +1,13 @@
 """Runs a notebook, to give it fresh outputs."""
 
-import sys
 from pathlib import Path
 
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-from bitlab.course.lessons import CourseError, helps_with, read, write
+from bitlab.course.lessons import helps_with
 from bitlab.course.stored import keep_pictures
-from bitlab.exercises import BUILT_IN
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
@@ -32,22 +30,3 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     keep_pictures(notebook)
     notebook.metadata.pop("language_info", None)  # it names one Python version
     return notebook
-
-
-def refresh(path: Path) -> None:
-    write(execute(read(path), path.parent), path)
-    print(f"refreshed {path.name}")
-
-
-if __name__ == "__main__":  # the older spelling of `bitlab build`, which also takes any notebook
-    from bitlab.course.authoring.build import build
-
-    paths = [Path(name) for name in sys.argv[1:]]
-    ours = [path for path in paths if path.resolve().parent == BUILT_IN.folder]
-    try:
-        for other in (path for path in paths if path not in ours):
-            refresh(other)
-        if ours or not paths:
-            build(BUILT_IN, [path.name for path in ours], mutants="none")
-    except CourseError as error:
-        sys.exit(f"bitlab: {error}")

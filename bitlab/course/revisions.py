@@ -7,10 +7,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from bitlab.checking import fingerprint
-from bitlab.course.lessons import CourseError, Lesson, as_file, exercise_of
+from bitlab import fingerprint
+from bitlab.course.lessons import Lesson, as_file, exercise_of
 from bitlab.course.merging import text_digest
 from bitlab.course.writing import staged
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 
 RECORDS = ".revisions"  # a folder beside the lessons; hidden, so never handed out

@@ -5,7 +5,7 @@ import copy
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from bitlab.checking import fingerprint
+from bitlab import fingerprint
 from bitlab.course.lessons import exercise_of, write
 from bitlab.course.progress import read_progress
 from bitlab.course.refresh import execute

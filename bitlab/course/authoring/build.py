@@ -7,7 +7,8 @@ from pathlib import Path
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from bitlab.checking import Exercise, Prediction, fingerprint
+from bitlab import fingerprint
+from bitlab.checking import Exercise, Prediction
 from bitlab.course import revisions
 from bitlab.course.authoring import vetting
 from bitlab.course.authoring.cells import write_cells

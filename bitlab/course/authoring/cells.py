@@ -5,7 +5,8 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from bitlab.checking import Exercise, fingerprint
+from bitlab import fingerprint
+from bitlab.checking import Exercise
 from bitlab.course.lessons import DEMO_TAG, PRACTICE_CELLS, Lesson, exercise_of, helps_with
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN

@@ -18,8 +18,9 @@ from bitlab.course.grading.report import write_report
 from bitlab.course.grading.roster import Roster
 from bitlab.course.grading.sheets import write_grades
 from bitlab.course.grading.students import gather, tell_apart
-from bitlab.course.lessons import CourseError, Lesson, chosen, lessons
+from bitlab.course.lessons import Lesson, chosen, lessons
 from bitlab.course.writing import check_writable, staged, writing_to
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.variants import canonical
 

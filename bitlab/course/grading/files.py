@@ -20,8 +20,9 @@ from bitlab.course import saved
 from bitlab.course.grading import scripts
 from bitlab.course.grading.records import Cell, Submission
 from bitlab.course.homework.assignment import RECORD, recorded
-from bitlab.course.lessons import CourseError, support_files
+from bitlab.course.lessons import support_files
 from bitlab.course.saved import MAX_NOTEBOOK_BYTES, Unreadable
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.course import DECLARATIONS
 from bitlab.exercises.handout import STEM

@@ -23,8 +23,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from bitlab.course.grading import sandbox
 from bitlab.course.grading.limits import Limits
-from bitlab.course.lessons import CourseError, support_files
+from bitlab.course.lessons import support_files
 from bitlab.course.writing import writing_to
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 
 RECORDER = "__import__('importlib').import_module('bitlab.course.grading.recorder')"

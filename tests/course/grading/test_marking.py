@@ -13,7 +13,8 @@ import pytest
 from bitlab.course.grading import files, kernel, marking, plan
 from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.marking import mark
-from bitlab.course.lessons import DEMO_TAG, NOTEBOOKS, CourseError, lessons
+from bitlab.course.lessons import DEMO_TAG, NOTEBOOKS, lessons
+from bitlab.errors import CourseError
 from bitlab.exercises import exercises_of
 from tests.course.grading.handed_in import (
     ADDS,

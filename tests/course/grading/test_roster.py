@@ -7,7 +7,8 @@ from bitlab.course.grading.gradebook import Gradebook
 from bitlab.course.grading.records import Student, Submission
 from bitlab.course.grading.results import Mark, Result
 from bitlab.course.grading.roster import Roster
-from bitlab.course.lessons import CourseError, Lesson, lessons
+from bitlab.course.lessons import Lesson, lessons
+from bitlab.errors import CourseError
 from tests.course.grading.handed_in import LESSON, NAMES, rows
 
 CANVAS = """\

@@ -8,7 +8,8 @@ import pytest
 
 from bitlab.course.grading import feedback, files
 from bitlab.course.grading.students import gather, tell_apart
-from bitlab.course.lessons import NOTEBOOKS, REVIEW, CourseError, lessons
+from bitlab.course.lessons import NOTEBOOKS, REVIEW, lessons
+from bitlab.errors import CourseError
 from tests.course.grading.handed_in import LESSON, RIGHT, put, short, untouched, zipped
 
 SCRIPT = f"{RIGHT}\n\ncheck(collect)"
