@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from bitlab import bits, fingerprint
 from bitlab.checking import Exercise, Verdict
 from bitlab.checking.claim import FaultyStandard, claim, name_of, with_guarded_standards
+from bitlab.checking.diagnosis import or_none
 from bitlab.checking.examples import Recorded
 from bitlab.checking.guard import Outcome, copied
 from bitlab.checking.inputs import Domain
@@ -153,7 +154,7 @@ def _shown(verdict: Verdict, picture: Picture, **metadata: Any) -> Verdict:
 def _illustration(exercise: Exercise, verdict: Verdict) -> str | None:
     if exercise.picture is None or verdict.counterexample is None:
         return None
-    return exercise.picture(verdict.counterexample, verdict.wanted, verdict.got)
+    return or_none(exercise.picture, verdict.counterexample, verdict.wanted, verdict.got)
 
 
 def hint(name: str | Callable[..., Any]) -> None:

@@ -181,7 +181,6 @@ def test_z3_is_loaded_only_for_a_proof():
         (lambda: prove(spelled, counting(1), x=WORD), TypeError, "reference must be a function"),
         (lambda: prove(spelled, counting, x=WORD, where=False), TypeError, "where must be a"),
         (lambda: prove(spelled, counting, x=WORD, effort=0), ValueError, "effort"),
-        (lambda: prove(by_carries, lambda y, x: x, x=WORD, y=WORD), TypeError, "in one order"),
         (lambda: Whole(5, 4), ValueError, "no whole numbers"),
         (lambda: Bits(10**9), ValueError, "width"),
         (lambda: check(spelled, "collect", name="collect"), TypeError, "not both"),

@@ -1,15 +1,15 @@
 """A claim that two functions agree: an exercise whose solution may itself be at fault."""
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bitlab.bits import between
+from bitlab.checking.binding import signature_of
 from bitlab.checking.exercise import Exercise, Function, exercise
 from bitlab.checking.guard import Guarded
 from bitlab.checking.inputs import Bits, Domain, Product
-from bitlab.checking.values import Other, describe
+from bitlab.checking.values import Other, describe, same
 
 MAX_EFFORT = 1_000
 
@@ -19,6 +19,13 @@ class Claim(Exercise):
     """Its `name` is the trick's, and its `solution` is the reference."""
 
     reference_name: str
+
+    def guarded(self, function: Function, **options: Any) -> Guarded:
+        return Guarded(function, names=self.inputs.names, **options)
+
+    def agrees(self, wanted: Any, got: Any) -> bool:
+        """Swapping the two functions must not change the verdict."""
+        return same(wanted, got) and same(got, wanted)
 
 
 class FaultyStandard(Exception):
@@ -48,7 +55,7 @@ def claim(
             )
     if not domains:
         raise TypeError("prove needs each parameter's values, as in prove(f, g, x=Bits(32))")
-    inputs = {name: domains[name] for name in _calling_order(list(domains), functions)}
+    inputs = {name: domains[name] for name in _calling_order(list(domains), functions.values())}
     widest = max((d.width or 0 for d in inputs.values() if isinstance(d, Domain)), default=0)
     declare = exercise(inputs, where=where, returns=Bits(widest) if widest else None)
     fields: dict[str, Any] = vars(declare(lambda: None)) | {
@@ -61,20 +68,13 @@ def claim(
     return Claim(**fields)
 
 
-def _calling_order(names: list[str], functions: Mapping[str, Function]) -> list[str]:
-    """The names as the functions list them, or as they were given if none has them all."""
-    orders: dict[tuple[str, ...], str] = {}
-    for role, function in functions.items():
-        try:
-            listed = tuple(p for p in inspect.signature(function).parameters if p in names)
-        except ValueError:  # some built-in functions do not say
-            continue
+def _calling_order(names: list[str], functions: Iterable[Function]) -> list[str]:
+    """The names in the order of the first function that has them all, or else as given."""
+    for signature in filter(None, map(signature_of, functions)):
+        listed = [name for name in signature.parameters if name in names]
         if len(listed) == len(names):
-            orders.setdefault(listed, name_of(function, role))
-    if len(orders) > 1:
-        each = " and ".join(f"{name} takes ({', '.join(order)})" for order, name in orders.items())
-        raise TypeError(f"{each}: list the parameters in one order")
-    return list(next(iter(orders), names))
+            return listed
+    return names
 
 
 class _Standard:
@@ -82,7 +82,7 @@ class _Standard:
 
     def __init__(self, function: Function, name: str, of: Exercise) -> None:
         self.function, self._name, self._exercise = function, name, of
-        self._guarded = Guarded(function)
+        self._guarded = of.guarded(function)
         if refusal := self._guarded.refuses(of.inputs.names):
             raise FaultyStandard(f"`{name}` {refusal}")
 

@@ -1,11 +1,14 @@
 """Explains a failure: the slips to mend, a listed mistake, or at least a pattern."""
 
 import ast
+import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from bitlab.checking import slips
+from bitlab.checking.claim import FaultyStandard
 from bitlab.checking.examples import Examples
 from bitlab.checking.mistakes import Seen, listed_mistake, probed
 from bitlab.checking.patterns import is_right_when_it_ends, shared_pattern
@@ -17,26 +20,43 @@ from bitlab.checking.trial import Failure, Trial
 from bitlab.checking.verdict import Finding, Verdict
 from bitlab.checking.watching import Step, Watcher
 
+Result = TypeVar("Result")
+
 RUNAWAY_STEPS_TOLD = 300
 EFFORT_BESIDE_A_LISTED_MISTAKE = 0.25
 EFFORT_ON_A_RUNAWAY = 0.5  # stopping it has used up much of the wait
 EFFORT_ON_A_SLOW_METHOD = 0.08  # its edits are slow too, and seldom help
 
 
+def or_none(work: Callable[..., Result], *args: Any) -> Result | None:
+    """Do something that only adds to a verdict. A failure in it must not cost the verdict.
+
+    With BITLAB_DEBUG set, as it is in the tests, such a failure is raised.
+    """
+    try:
+        return work(*args)
+    except FaultyStandard:  # a proof's reference broke on an input that only the diagnosis tried
+        return None
+    except Exception:
+        if os.environ.get("BITLAB_DEBUG"):
+            raise
+        return None
+
+
 def explained(failed: Verdict, trial: Trial, failure: Failure, check: Check) -> Verdict:
     """The verdict with its causes and its trace. `check` judges a mended answer."""
-    stage = Stage(trial.guarded.answer)
-    trace, last_step = _traced(stage, trial, failure)
+    stage = Stage(trial.exercise.guarded(trial.guarded.answer))
+    trace, last_step = or_none(_traced, stage, trial, failure) or ((), None)
     seen = probed(trial, failure)
-    listed = listed_mistake(trial, stage.program, failure, seen)
+    listed = or_none(listed_mistake, trial, stage.program, failure, seen)
     effort = EFFORT_BESIDE_A_LISTED_MISTAKE if listed else 1
     if failure.ran_away:
-        is_slow = is_right_when_it_ends(trial, seen)
+        is_slow = or_none(is_right_when_it_ends, trial, seen)
         effort = min(effort, EFFORT_ON_A_SLOW_METHOD if is_slow else EFFORT_ON_A_RUNAWAY)
     repair = None
     if trial.exercise.is_about_code:
         with warnings.catch_warnings(action="ignore"):  # NumPy's, about edits that overflow
-            repair = find_repair(trial, failure, check, effort)
+            repair = or_none(find_repair, trial, failure, check, effort)
     findings = tuple(_findings(repair)) if repair else ()
     if listed:
         # The listed message knows the lesson, and a repair knows the place.
@@ -54,7 +74,7 @@ def explained(failed: Verdict, trial: Trial, failure: Failure, check: Check) -> 
         on_examples=isinstance(trial.exercise.inputs, Examples),
         broke_at=excerpt([Span(*problem.where)]) if problem and problem.where else (),
         trace=trace,
-        notes=() if findings else _pattern(trial, failure, seen),
+        notes=() if findings else or_none(_pattern, trial, failure, seen) or (),
     )
 
 

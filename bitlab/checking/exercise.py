@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from bitlab.checking.examples import Recorded
-from bitlab.checking.guard import STEPS_PER_CALL
+from bitlab.checking.guard import STEPS_PER_CALL, Guarded
 from bitlab.checking.inputs import Bits, Cases, Domain, Product
 from bitlab.checking.recompile import Declared
 from bitlab.checking.rules import Rules
 from bitlab.checking.source import as_learner_writes, constants_used, with_docstring
+from bitlab.checking.values import same
 from bitlab.checking.verdict import Verdict
 from bitlab.errors import CourseError
 
@@ -77,6 +78,14 @@ class Exercise(Declared):
 
     def __call__(self, *args: Any, **named: Any) -> Any:
         return self.solution(*args, **named)
+
+    def guarded(self, function: Function, **options: Any) -> Guarded:
+        """A guarded copy of a function that takes this exercise's inputs."""
+        return Guarded(function, **options)
+
+    def agrees(self, wanted: Any, got: Any) -> bool:
+        """Whether `got` counts as the result `wanted`. Both are plain data."""
+        return same(wanted, got, any_order=self.any_order)
 
     @property
     def solution_source(self) -> str:

@@ -16,7 +16,8 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any, NoReturn
 
-from bitlab.checking import depth
+from bitlab.checking import depth, source
+from bitlab.checking.binding import by_name, signature_of
 from bitlab.checking.hidden import DETOUR
 from bitlab.checking.inputs import Args
 from bitlab.checking.meter import BYTES_PER_STEP, TOO_DEEP, Stopped
@@ -69,12 +70,16 @@ class _Printed(io.TextIOBase):
 
 
 class Guarded:
-    """A learner's function, with its loops counted and its output caught."""
+    """A learner's function, with its loops counted and its output caught.
+
+    Arguments go by position. With `names`, each goes to the parameter of that name.
+    """
 
     def __init__(
         self,
         answer: Callable[..., Any],
         *,
+        names: Sequence[str] = (),
         rewrite: Rewrite | None = None,
         builtins: Mapping[str, Any] | None = None,
     ) -> None:
@@ -98,17 +103,22 @@ class Guarded:
             **(builtins or {}),
         }
         self.copy = Recompiled(answer, meter, replacements, rewrite)
+        self._names = names
+        self._call = self.copy.function
+        if names and not self.refuses(names) and (signature := signature_of(answer)):
+            self._call = by_name(self._call, signature, names)
 
     def refuses(self, names: Sequence[str]) -> str | None:
         """Why the function cannot be called with these arguments, if it cannot."""
         if inspect.iscoroutinefunction(self.answer) or inspect.isasyncgenfunction(self.answer):
             return "is an `async def`, so calling it does not run it. Take out the word `async`."
-        try:
-            signature = inspect.signature(self.answer)
-        except ValueError:  # some built-in functions do not say
+        if (signature := signature_of(self.answer)) is None:
             return None
         try:
-            signature.bind(*names)
+            if self._names:
+                by_name(self.answer, signature, names)
+            else:
+                signature.bind(*names)
         except TypeError:
             return (
                 f"takes `({', '.join(signature.parameters)})`, and it needs to take "
@@ -139,9 +149,9 @@ class Guarded:
         try:
             if copy.detours or copy.needs_tracing:
                 with self._detoured(), self._tracing() if copy.needs_tracing else nullcontext():
-                    value = read(copy.function(*given), meter.count_result)
+                    value = read(self._call(*given), meter.count_result)
             else:
-                result = copy.function(*given)
+                result = self._call(*given)
                 is_read = type(result) is int and read is plain
                 value = result if is_read else read(result, meter.count_result)
             if meter.reason:
@@ -206,6 +216,8 @@ class Guarded:
         if not latest:
             return None
         (code, offset), _ = latest.most_common(1)[0]
+        if METER not in code.co_names and not source.is_current(code):
+            return None
         positions = itertools.islice(code.co_positions(), offset // 2, None)
         line, end_line, column, end_column = next(positions)
         if line is None or end_line is None or column is None or end_column is None:

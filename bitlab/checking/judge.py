@@ -7,7 +7,7 @@ from typing import Any
 
 from bitlab.bits import bits_needed
 from bitlab.checking import rules, source
-from bitlab.checking.diagnosis import explained
+from bitlab.checking.diagnosis import explained, or_none
 from bitlab.checking.exercise import Exercise
 from bitlab.checking.repair.proposing import PASSED
 from bitlab.checking.search import search
@@ -37,7 +37,7 @@ def judge(answer: Callable[..., Any], exercise: Exercise) -> Verdict:
         return _held_to_rules(found, trial)
     failure = trial.shrink(found)
     failed = failed_on(exercise, failure)
-    if exercise.starter and source.is_unchanged(answer, exercise.starter):
+    if exercise.starter and or_none(source.is_unchanged, answer, exercise.starter):
         note = "This is the faulty code as given. Mend it, run its cell, then run this one."
         return replace(failed, status="unattempted", notes=(note, *stated_rules))
 
@@ -46,8 +46,9 @@ def judge(answer: Callable[..., Any], exercise: Exercise) -> Verdict:
         result = search(other)
         return result if isinstance(result, Failure) else _held_to_rules(result, other)
 
-    failed = explained(failed, trial, failure, check_mended)
-    broken = rules.review(exercise.rules, trial.guarded)[0] if exercise.rules else None
+    failed = or_none(explained, failed, trial, failure, check_mended) or failed
+    review = or_none(rules.review, exercise.rules, trial.guarded) if exercise.rules else None
+    broken = review[0] if review else None
     return (
         replace(failed, notes=(*failed.notes, f"It also breaks a rule: {broken}"))
         if broken

@@ -114,7 +114,11 @@ def _updated(written: ast.AugAssign, node: ast.AugAssign) -> ast.stmt:
     if method == "made" or not _can_repeat(written.target):
         return changed(node, value=_meter("taken", node, node.value))
     current = changed(node.target, ctx=_LOAD)
-    value = _meter("imul" if method == "mul" else method, node, current, node.value)
+    if method in ("iadd", "mul"):
+        value = _meter("imul" if method == "mul" else method, node, current, node.value)
+    else:
+        name = ast.copy_location(ast.Constant(method), node)
+        value = _meter("in_place", node, name, current, node.value)
     return ast.copy_location(ast.Assign([node.target], value), node)
 
 

@@ -40,8 +40,7 @@ def survivors(exercise: Exercise) -> list[Survivor]:
     trial = Trial(
         exercise, defined(exercise.solution_source, {"__name__": "__main__"})[exercise.name]
     )
-    stage = Stage(trial.guarded.answer)
-    trial.guarded = stage.guarded
+    stage = Stage(trial.guarded)
 
     def allowances(cases: Iterator[Case]) -> list[tuple[Case, int]]:
         found = []

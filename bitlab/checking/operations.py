@@ -208,6 +208,12 @@ class Operations(Meter):
     def imul(self, a: Any, b: Any) -> Any:
         return self.mul(a, b, operator.imul)
 
+    def in_place(self, operation: str, a: Any, b: Any) -> Any:
+        """As in `a <<= b`, which changes an array where it is and does not make a new one."""
+        if type(a) is not int and hasattr(a, f"__i{operation}__"):
+            return self.made(getattr(operator, f"i{operation}")(a, b))
+        return getattr(self, operation)(a, b)
+
     def _pay_for_long_arithmetic(self, a: int, b: int) -> None:
         """Multiplying and dividing take each digit of one number with each of the other."""
         self.spend(a.bit_length() * b.bit_length() // 4096)

@@ -28,9 +28,8 @@ def _was_stopped(outcome: Outcome) -> bool:
 def is_right_when_it_ends(trial: Trial, seen: list[tuple[Case, Outcome]]) -> bool:
     """Whether many of these calls ended, and each of those gave the solution's result."""
     ended = [(case, outcome) for case, outcome in seen if not _was_stopped(outcome)]
-    any_order = trial.exercise.any_order
     return len(ended) >= MIN_ENDED and all(
-        not outcome.problem and same(trial.wanted(case), outcome.value, any_order=any_order)
+        not outcome.problem and trial.exercise.agrees(trial.wanted(case), outcome.value)
         for case, outcome in ended
     )
 
@@ -46,7 +45,7 @@ def shared_pattern(trial: Trial, seen: list[tuple[Case, Outcome]]) -> str | None
     misses, hits = [], []
     for case, outcome in seen:
         wanted = trial.wanted(case)
-        if outcome.problem or not same(wanted, outcome.value, any_order=exercise.any_order):
+        if outcome.problem or not exercise.agrees(wanted, outcome.value):
             misses.append(_Miss(case.args, wanted, outcome.value))
         else:
             hits.append(case.args)

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
@@ -12,6 +12,7 @@ from bitlab.checking.places import located
 from bitlab.checking.syntax import changed, placed
 
 MAX_DEPTH = 60
+MAX_LITERAL_BITS = 14_000  # Python refuses to write a number of over 4,300 digits
 
 # Each node to go, and what takes its place. A statement may give way to several, or to none.
 Swaps = Mapping[Any, Any]
@@ -25,8 +26,8 @@ class Program:
 
     @classmethod
     def of(cls, guarded: Guarded) -> "Program":
-        """It has no definitions if the answer has no source, or nests too deeply to walk."""
-        if any(map(_is_too_deep, guarded.copy.definitions.values())):
+        """It has no definitions if the answer has no source, or is too big to analyse."""
+        if any(map(_is_too_big, guarded.copy.definitions.values())):
             return cls({})
         return cls(
             {
@@ -83,11 +84,17 @@ class Program:
         return Program({function: rebuilt(node) for function, node in self.definitions.items()})
 
 
-def _is_too_deep(tree: ast.AST) -> bool:
+def _is_too_big(tree: ast.AST) -> bool:
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if any(is_huge_number(getattr(node, "value", None)) for node in level):
+            return True
     return bool(level)
+
+
+def is_huge_number(value: Any) -> bool:
+    return type(value) is int and value.bit_length() > MAX_LITERAL_BITS
 
 
 def _name(function: FunctionType) -> str:
@@ -118,8 +125,8 @@ def _place_new_parts(node: ast.AST, at: ast.AST, known: Mapping[Any, Any]) -> No
 class Stage:
     """A guarded copy of an answer, in which edited definitions take the place of the written."""
 
-    def __init__(self, answer: Callable[..., Any]) -> None:
-        self.guarded = Guarded(answer)
+    def __init__(self, guarded: Guarded) -> None:
+        self.guarded = guarded
         self.program = Program.of(self.guarded)
         self._codes: dict[ast.FunctionDef, CodeType] = {}
 

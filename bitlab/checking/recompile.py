@@ -32,8 +32,10 @@ def _compile(node: Definition, original: CodeType) -> CodeType:
     if original.co_freevars:
         outer = ast.parse(f"def outer({', '.join(original.co_freevars)}): ...").body[0]
         statement = changed(outer, body=[statement])
-    compiled = compile(ast.Module([statement], []), original.co_filename, "exec")
-    inner = next(c for c in source.nested(compiled) if c.co_name in ("__answer__", "<lambda>"))
+    module, flags = ast.Module([statement], []), source.future_flags(original)
+    compiled = compile(module, original.co_filename, "exec", flags)
+    name = "__answer__" if isinstance(node, ast.FunctionDef) else "<lambda>"
+    inner = next(code for code in source.nested(compiled) if code.co_name == name)
     return inner.replace(co_name=original.co_name, co_qualname=original.co_qualname)
 
 
@@ -46,6 +48,11 @@ def _home(answer: Any) -> dict[str, Any] | None:
         if answer is None:
             return None
     return answer.__globals__
+
+
+def cached_like(cached: Any, function: Callable[..., Any]) -> Any:
+    """The function with an empty cache of the same kind."""
+    return functools.lru_cache(**cached.cache_parameters())(function)
 
 
 class Declared:
@@ -74,6 +81,7 @@ class Recompiled:
         self._metered = Metering()
         self._home = _home(answer)
         self._copies: dict[int, Any] = {}
+        self._cells: dict[int, CellType] = {}  # closures that share a variable still share it
         self._namespaces: dict[int, dict[str, Any]] = {}
         self.function: Callable[..., Any] = self._adopt(answer)
 
@@ -82,6 +90,12 @@ class Recompiled:
         return (
             namespace is self._home or METER in namespace or namespace.get("__name__") == "__main__"
         )
+
+    @property
+    def skips_cached_results(self) -> bool:
+        """Whether the original has cached results, which may be those of older code."""
+        caches = (value for value in self.outside_values if isinstance(value, CACHED))
+        return any(cache.cache_info().currsize for cache in caches)
 
     def compiled(self, function: FunctionType, node: Definition) -> CodeType:
         """Metered code for one of the learner's functions, from this definition of it."""
@@ -121,8 +135,8 @@ class Recompiled:
         self.outside_values.append(value)
         if isinstance(value, CACHED):
             inner = self._adopt(value.__wrapped__)
-            return self._copies.setdefault(id(value), functools.cache(inner))
-        if isinstance(value, functools.partial):
+            return self._copies.setdefault(id(value), cached_like(value, inner))
+        if type(value) is functools.partial:
             return functools.partial(self._adopt(value.func), *value.args, **value.keywords)
         for function in functions_in(value):
             if self.is_learners(function.__globals__) and function not in self.detours:
@@ -149,8 +163,10 @@ class Recompiled:
         namespace = self._namespaces.setdefault(id(original), {**original, METER: self._meter})
         if self._rewrite:  # it may name helpers that the original does not
             namespace.update((n, v) for n, v in self._replacements.items() if n.startswith("__"))
-        cells = {name: CellType() for name in code.co_freevars}
-        twin = FunctionType(code, namespace, function.__name__, None, tuple(cells.values()))
+        closure = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        cells = {n: self._cells.setdefault(id(cell), CellType()) for n, cell in closure.items()}
+        own_cells = tuple(cells[name] for name in code.co_freevars)
+        twin = FunctionType(code, namespace, function.__name__, None, own_cells)
         twin.__dict__.update(function.__dict__)
         self._copies[id(function)] = twin
 
@@ -158,9 +174,8 @@ class Recompiled:
         twin.__kwdefaults__ = {
             name: self._adopt(value) for name, value in (function.__kwdefaults__ or {}).items()
         }
-        closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-        for name, cell in closure:
-            with contextlib.suppress(ValueError, KeyError):  # not yet assigned, or not used
+        for name, cell in closure.items():
+            with contextlib.suppress(ValueError):  # not yet assigned
                 cells[name].cell_contents = self._adopt(cell.cell_contents)
         for name in source.global_names(function.__code__):
             # IPython keeps its own exit and quit among the learner's names, and `show` is ours.

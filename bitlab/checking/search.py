@@ -5,7 +5,7 @@ from bitlab.checking.claim import MAX_EFFORT, Claim
 from bitlab.checking.examples import Examples
 from bitlab.checking.exercise import Exercise
 from bitlab.checking.inputs import Product
-from bitlab.checking.proving.obstacles import NO_INPUTS, NO_SOLVER, TOO_SLOW, Obstacle
+from bitlab.checking.proving.obstacles import FILLED_CACHE, NO_INPUTS, NO_SOLVER, TOO_SLOW, Obstacle
 from bitlab.checking.trial import Failure, Trial
 from bitlab.checking.verdict import Status, Verdict
 
@@ -42,6 +42,8 @@ def search(trial: Trial) -> Failure | Verdict:
             return failure
         tried += 1
 
+    if tries_all and tried and _skips_cached_results(trial):
+        return _passed(exercise, f"on all {tried:,} inputs", tried, FILLED_CACHE)
     if tries_all and tried:
         only_one = "for the one input" if isinstance(exercise, Claim) else "as it stands"
         return _proved(exercise, f"for all {tried:,} inputs" if tried > 1 else only_one, tried)
@@ -58,6 +60,13 @@ def search(trial: Trial) -> Failure | Verdict:
         return _passed(exercise, f"on all {tried:,} inputs tried", tried, obstacle)
     summary = f"`{exercise.name}` was not judged: no allowed input was found."
     return _verdict(exercise, "error", summary, 0, str(obstacle or NO_INPUTS))
+
+
+def _skips_cached_results(trial: Trial) -> bool:
+    exercise, copies = trial.exercise, [trial.guarded]
+    if isinstance(exercise, Claim):
+        copies.append(exercise.guarded(exercise.solution))
+    return any(guarded.copy.skips_cached_results for guarded in copies)
 
 
 def _prove(trial: Trial, *, brief: bool = False) -> Failure | Obstacle | None:

@@ -1,11 +1,15 @@
 """Reads a function's syntax tree and bytecode."""
 
+import __future__
+
 import ast
 import dis
+import hashlib
 import io
 import linecache
 import textwrap
 import tokenize
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
@@ -15,42 +19,103 @@ Definition = ast.FunctionDef | ast.Lambda
 
 
 @lru_cache(maxsize=64)
-def _definitions(text: str) -> list[Definition]:
+def _statements(text: str) -> tuple[ast.stmt, ...]:
     try:
-        tree = ast.parse(text)
+        with warnings.catch_warnings(action="ignore"):
+            return tuple(ast.parse(text).body)
+    except (SyntaxError, ValueError, RecursionError):
+        return ()
+
+
+@lru_cache(maxsize=256)
+def _codes(statements: tuple[ast.stmt, ...], flags: int) -> list[CodeType]:
+    """All the code that these statements compile to. None of it is run."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.Module(list(statements), [])
+            return list(nested(compile(module, "", "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)))
     except (SyntaxError, RecursionError):
         return []
-    return [node for node in ast.walk(tree) if isinstance(node, Definition)]
+
+
+def compile_cell(text: str, flags: int = 0) -> CodeType:
+    """Compile text as a notebook does, so that its functions' source can be read afterwards."""
+    file = f"<cell {hashlib.sha256(text.encode()).hexdigest()[:12]}>"
+    linecache.cache[file] = (len(text), None, io.StringIO(f"{text}\n").readlines(), file)
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(text, file, "exec", flags)
+    return code
+
+
+def future_flags(code: CodeType) -> int:
+    """The `from __future__` imports that were in force, as flags for `compile`."""
+    return code.co_flags & __future__.annotations.compiler_flag
+
+
+def _statements_of(code: CodeType) -> list[ast.stmt]:
+    """The top-level statements on its first line, if they compile to exactly this code."""
+    line, flags = code.co_firstlineno, future_flags(code)
+    for _ in range(2):
+        statements = _statements(_text(code))
+        around = [s for s in statements if _first_line(s) <= line <= (s.end_lineno or 0)]
+        # IPython compiles a cell one statement at a time, and Python a file as a whole. The two
+        # can give different bytecode.
+        if any(code in _codes((s,), flags) for s in around) or code in _codes(statements, flags):
+            return around
+        linecache.checkcache(code.co_filename)  # the text on record may be older than the code
+    return []
+
+
+def is_current(code: CodeType) -> bool:
+    """Whether the source on record is what this code was compiled from."""
+    return bool(_statements_of(code))
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min([node.lineno, *(part.lineno for part in getattr(node, "decorator_list", ()))])
 
 
 def _text(code: CodeType) -> str:
     return "".join(linecache.getlines(code.co_filename))
 
 
+def _disassembled(code: CodeType) -> Iterator[dis.Instruction]:
+    """Its instructions, with 0 for each number: `dis` fails on one that is too long to write."""
+    constants = [0 if type(c) in (int, tuple, frozenset) else c for c in code.co_consts]
+    return dis.get_instructions(code.replace(co_consts=tuple(constants)))
+
+
 def _holds(body: ast.expr, code: CodeType) -> bool:
     """Whether every instruction of a lambda's code lies in this body."""
     start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
-    places = [i.positions for i in dis.get_instructions(code) if i.opname != "RETURN_VALUE"]
-    return all(
-        start <= (at.lineno, at.col_offset or 0) and (at.end_lineno or 0, at.end_col_offset) <= end
+    places = [i.positions for i in _disassembled(code) if i.opname != "RETURN_VALUE"]
+    spans = [
+        ((at.lineno, at.col_offset or 0), (at.end_lineno or 0, at.end_col_offset))
         for at in places
         if at and at.lineno and at.end_col_offset
-    )
+    ]
+    return bool(spans) and all(start <= first and last <= end for first, last in spans)
 
 
 def definition(code: CodeType) -> Definition | None:
-    """The def or lambda that code came from, if its source is at hand. Do not change it."""
+    """The def or lambda that code came from. Do not change it.
+
+    None if there is no source, or if the source has been edited since the code was compiled.
+    """
     found: Definition | None = None
-    for node in _definitions(_text(code)):
+    place = code.co_name, code.co_firstlineno
+    for node in (node for statement in _statements_of(code) for node in _definitions(statement)):
         if isinstance(node, ast.FunctionDef):
-            first_line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-            if (node.name, first_line) == (code.co_name, code.co_firstlineno):
+            if (node.name, _first_line(node)) == place:
                 return node
-        elif ("<lambda>", node.lineno) == (code.co_name, code.co_firstlineno) and _holds(
-            node.body, code
-        ):
+        elif ("<lambda>", node.lineno) == place and _holds(node.body, code):
             found = node  # the walk is outermost first, so the innermost match stays
     return found
+
+
+@lru_cache(maxsize=256)
+def _definitions(statement: ast.stmt) -> list[Definition]:
+    return [node for node in ast.walk(statement) if isinstance(node, Definition)]
 
 
 def body(node: Definition) -> list[ast.AST]:
@@ -71,7 +136,7 @@ def global_names(code: CodeType) -> list[str]:
     return [
         instruction.argval
         for part in nested(code)
-        for instruction in dis.get_instructions(part)
+        for instruction in _disassembled(part)
         if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME")
     ]
 
@@ -87,7 +152,7 @@ def _instructions(code: CodeType) -> list[tuple[str, Any]]:
     return [
         (i.opname, None if i.opcode in dis.hasjrel or isinstance(i.argval, CodeType) else i.argval)
         for part in nested(code)
-        for i in dis.get_instructions(part)
+        for i in _disassembled(part)
         if i.opname not in ("NOP", "EXTENDED_ARG")
     ]
 

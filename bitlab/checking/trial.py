@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bitlab.checking.exercise import Exercise
-from bitlab.checking.guard import Guarded, Outcome, copied
+from bitlab.checking.guard import Outcome, copied
 from bitlab.checking.inputs import Case
-from bitlab.checking.recompile import Rewrite
-from bitlab.checking.values import plain, same
+from bitlab.checking.values import plain
 
 MAX_SHRINK_CALLS = 3_000
 SHRINK_STEPS = 600_000
@@ -27,11 +26,9 @@ class Failure:
 
 
 class Trial:
-    def __init__(
-        self, exercise: Exercise, answer: Callable[..., Any], rewrite: Rewrite | None = None
-    ) -> None:
+    def __init__(self, exercise: Exercise, answer: Callable[..., Any]) -> None:
         self.exercise = exercise
-        self.guarded = Guarded(answer, rewrite=rewrite)
+        self.guarded = exercise.guarded(answer)
 
     def wanted(self, case: Case) -> Any:
         return plain((self.exercise.quick or self.exercise.solution)(*copied(case.args)))
@@ -44,7 +41,7 @@ class Trial:
             objection = exercise.accept(outcome.value, *case.args)
             return Failure(case, self.wanted(case), outcome, objection) if objection else None
         wanted = self.wanted(case)
-        if outcome.problem or not same(wanted, outcome.value, any_order=exercise.any_order):
+        if outcome.problem or not exercise.agrees(wanted, outcome.value):
             return Failure(case, wanted, outcome)
         return None
 

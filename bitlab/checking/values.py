@@ -4,8 +4,8 @@ import functools
 import math
 import reprlib
 import zlib
-from collections import Counter
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Set
+from collections import defaultdict
+from collections.abc import Callable, Collection, Coroutine, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,14 @@ from bitlab.fields import Layout
 MAX_SPELLED_BITS = 256
 
 _ATOMS = {int, bool, float, str, bytes, type(None), Layout}
+# A subclass may redefine its conversions: `str` of an enum member is its name, and not its value.
+_OWN_VALUE: dict[type, Callable[[Any], Any]] = {
+    int: int.__int__,
+    float: float.__float__,
+    str: str.__str__,
+    bytes: bytes.__bytes__,
+    bytearray: bytes,
+}
 
 
 @dataclass(frozen=True)
@@ -41,9 +49,9 @@ def plain(value: Any, count: Callable[[int], None] = lambda items: None) -> Any:
     if kind.__module__ == "numpy" and hasattr(value, "tolist"):
         count(value.size)
         return plain(value.tolist(), count)
-    for base in (int, float, str):
+    for base, own_value in _OWN_VALUE.items():
         if isinstance(value, base):
-            return base(value)
+            return own_value(value)
     if isinstance(value, tuple):
         return plain(tuple(value), count)
     if isinstance(value, Mapping):
@@ -71,7 +79,7 @@ def frozen(value: Any) -> Any:
         return frozenset(value)
     if isinstance(value, dict):
         return frozenset((key, frozen(item)) for key, item in value.items())
-    return value
+    return math.nan if value != value else value  # a set finds a NaN only if it is the same object
 
 
 def same(wanted: Any, got: Any, *, any_order: bool = False) -> bool:
@@ -80,13 +88,9 @@ def same(wanted: Any, got: Any, *, any_order: bool = False) -> bool:
         return isinstance(got, int) and wanted == got
     if isinstance(wanted, float):
         return isinstance(got, int | float) and (wanted == got or (wanted != wanted and got != got))
-    if isinstance(wanted, set | frozenset):
-        return isinstance(got, list | tuple | set | frozenset) and _same_items(
-            dict.fromkeys(wanted), dict.fromkeys(map(frozen, got))
-        )
+    if isinstance(wanted, set | frozenset) or (any_order and isinstance(wanted, list | tuple)):
+        return isinstance(got, list | tuple | bytes | set | frozenset) and _same_items(wanted, got)
     if isinstance(wanted, list | tuple):
-        if any_order and isinstance(got, list | tuple | set):
-            return _same_items(Counter(map(frozen, wanted)), Counter(map(frozen, got)))
         return (
             isinstance(got, list | tuple | bytes)
             and len(wanted) == len(got)
@@ -95,16 +99,21 @@ def same(wanted: Any, got: Any, *, any_order: bool = False) -> bool:
     if isinstance(wanted, dict):
         return (
             isinstance(got, dict)
-            and wanted.keys() == got.keys()
-            and all(same(item, got[key]) for key, item in wanted.items())
+            and _same_items(wanted, got)
+            and all(key in got and same(item, got[key]) for key, item in wanted.items())
         )
     return type(wanted) is type(got) and bool(wanted == got)
 
 
-def _same_items(wanted: Mapping[Any, Any], got: Mapping[Any, Any]) -> bool:
-    """Equal tallies. 2.0 is found under 2, so each item is then compared with its twin."""
-    twins = {item: item for item in got}
-    return wanted == got and all(same(item, twins[item]) for item in wanted)
+def _same_items(wanted: Collection[Any], got: Collection[Any]) -> bool:
+    """Whether the items can be paired off, in any order."""
+    unpaired = defaultdict(list)
+    for item in reversed(list(got)):
+        unpaired[frozen(item)].append(item)
+    # 2.0 is found under 2, so each pair must still be compared.
+    return len(wanted) == len(got) and all(
+        (alike := unpaired[frozen(item)]) and same(item, alike.pop()) for item in wanted
+    )
 
 
 @functools.lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bitlab.checking import ANY_CODE, Mistake, slips
+from bitlab.checking.guard import Guarded
 from bitlab.checking.matching import matches
 from bitlab.checking.program import Stage
 from tests.cells import run_cell
@@ -70,7 +71,7 @@ def test_two_runaways_are_not_one_mistake():
     ],
 )
 def test_patterns(pattern, code, count):
-    program = Stage(run_cell(f"def f(a, b):\n {code}")["f"]).program
+    program = Stage(Guarded(run_cell(f"def f(a, b):\n {code}")["f"])).program
     assert len(matches(program, pattern, ("x", "n"))) == count
 
 

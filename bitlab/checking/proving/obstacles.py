@@ -30,6 +30,10 @@ TOO_WIDE = Obstacle("a number has too many bits for the solver", "Keep numbers u
 KEEPS_STATE = Obstacle(
     "a list or dict outside the function changes between calls", "Make it inside the function."
 )
+FILLED_CACHE = Obstacle(
+    "a cache holds results from earlier calls, and those were not checked",
+    "Run the cell that defines the cached function again, and then this one.",
+)
 NEEDS_REAL_VALUES = Obstacle(
     "a step works on real values only, and not on the prover's formulas",
     "Operators can be followed while every result is an integer, and never a float.",
@@ -53,6 +57,6 @@ def unsupported(function: str, feature: str) -> Obstacle:
 
 def no_source(function: str) -> Obstacle:
     return Obstacle(
-        f"the source of `{function}`, or of code that it uses, cannot be read",
-        "Write it as plain functions, in a notebook cell or a file.",
+        f"the source of `{function}`, or of code that it uses, cannot be read or has changed",
+        "Write it as plain functions, in a notebook cell or a file. Reload an edited file.",
     )

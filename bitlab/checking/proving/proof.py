@@ -13,6 +13,7 @@ from typing import Any
 import z3
 
 from bitlab.checking.claim import Claim, reference_name, unguarded
+from bitlab.checking.exercise import Exercise
 from bitlab.checking.guard import Guarded, copied
 from bitlab.checking.inputs import Args, OneOf, Product
 from bitlab.checking.proving import obstacles
@@ -37,13 +38,13 @@ class _CannotFollow(Exception):
     """Its argument is the Obstacle."""
 
 
-def _for_symbols(function: Callable[..., Any]) -> Guarded:
+def _for_symbols(function: Callable[..., Any], exercise: Exercise) -> Guarded:
     if function is int.bit_count or function is int.bit_length:  # they take only a real int
         function = getattr(BUILTINS["int"], function.__name__)
     try:
-        return Guarded(function, rewrite=merged, builtins={**BUILTINS, PROVER: RUNTIME})
+        return exercise.guarded(function, rewrite=merged, builtins={**BUILTINS, PROVER: RUNTIME})
     except RecursionError:  # merging nests a long chain of `elif`s deeper still
-        return Guarded(function, builtins=BUILTINS)
+        return exercise.guarded(function, builtins=BUILTINS)
 
 
 def _unrolled(value: Any, count: Any = None) -> Any:
@@ -97,9 +98,9 @@ class Proof:
 
     def _prepare(self) -> None:
         exercise, inputs = self.trial.exercise, self.inputs
-        self.answer = _for_symbols(self.trial.guarded.answer)
-        self.solution = _for_symbols(exercise.solution)
-        self.where = _for_symbols(unguarded(inputs.where)) if inputs.where else None
+        self.answer = _for_symbols(self.trial.guarded.answer, exercise)
+        self.solution = _for_symbols(exercise.solution, exercise)
+        self.where = _for_symbols(unguarded(inputs.where), exercise) if inputs.where else None
         declared = [
             self.terms.variable(name, domain.low, domain.high)
             for name, domain in zip(inputs.names, inputs.domains, strict=True)

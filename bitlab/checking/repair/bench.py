@@ -13,7 +13,6 @@ from bitlab.checking.inputs import Case, in_strides
 from bitlab.checking.program import Program, Stage
 from bitlab.checking.repair.edits import HOLE
 from bitlab.checking.trial import Failure, Trial
-from bitlab.checking.values import same
 
 # Work is a count, so that verdicts repeat. One unit is about the time of a simple statement.
 WORK_PER_RUN = 8
@@ -64,7 +63,7 @@ def closeness(wanted: Any, got: Any) -> float:
 
 class Bench:
     def __init__(self, trial: Trial, failure: Failure, model: Guarded | Recorded) -> None:
-        self.stage = Stage(trial.guarded.answer)
+        self.stage = Stage(trial.exercise.guarded(trial.guarded.answer))
         self.work = 0
         self._trial, self._model = trial, model
         self.shared = reachable(self.stage.guarded)
@@ -108,7 +107,7 @@ class Bench:
         if exercise.accept and outcome.value is not None:
             is_right = not exercise.accept(outcome.value, *test.case.args)
         else:
-            is_right = same(test.wanted, outcome.value, any_order=exercise.any_order)
+            is_right = exercise.agrees(test.wanted, outcome.value)
         if is_right:
             return 0.8 if outcome.problem else 1.0
         return 0.15 + 0.5 * closeness(test.wanted, outcome.value)

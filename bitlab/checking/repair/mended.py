@@ -1,16 +1,16 @@
 """Which answers may be edited and run, and an edited one as the learner would have to type it."""
 
 import ast
-import linecache
-import warnings
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+from bitlab.checking import source
 from bitlab.checking.guard import Guarded
+from bitlab.checking.hidden import CACHED
 from bitlab.checking.program import Program
+from bitlab.checking.recompile import cached_like
 from bitlab.checking.rules import modules_used
 
 # An edited call into any other module might write a file or wait, so such answers are left alone.
@@ -46,25 +46,37 @@ class Mended:
     function: Callable[..., Any]
 
 
-def mended(written: Program, edited: Program) -> Mended | None:
-    """Runs the definitions among a copy of the learner's names; None if that fails."""
-    functions = list(edited.definitions)
-    home = functions[0].__globals__
-    sources = {function: ast.unparse(node) for function, node in edited.definitions.items()}
-    try:
-        namespace = defined("\n\n\n".join(reversed(sources.values())), dict(home))
-    except Exception:  # a default value or a decorator that is gone
-        return None
-    differing = (
-        sources[f] for f in functions if edited.definitions[f] is not written.definitions[f]
-    )
-    return Mended("\n\n\n".join(differing), namespace[edited.main.name])
+def mended(written: Program, edited: Program) -> Mended:
+    """New functions among a copy of the learner's names.
+
+    No `def` is run, so no decorator, default value or annotation is evaluated a second time.
+    """
+    home = next(iter(edited.definitions)).__globals__
+    namespace, sources, copies = dict(home), [], {}
+    for function, node in edited.definitions.items():
+        text = ast.unparse(node)
+        if node is not written.definitions[function]:
+            sources.append(text)
+        codes = source.nested(source.compile_cell(text, source.future_flags(function.__code__)))
+        code = next(code for code in codes if code.co_name == node.name)
+        copies[function] = FunctionType(code, namespace)
+
+    def replaced(value: Any) -> Any:
+        if isinstance(value, CACHED):
+            return cached_like(value, replaced(value.__wrapped__))
+        return copies.get(value, value) if isinstance(value, FunctionType) else value
+
+    for function, copy in reversed(copies.items()):  # the answer's own name is bound last
+        copy.__defaults__ = tuple(map(replaced, function.__defaults__ or ()))
+        copy.__kwdefaults__ = {n: replaced(v) for n, v in (function.__kwdefaults__ or {}).items()}
+        vars(copy).update(vars(function))
+        old = home.get(copy.__name__)
+        is_cached = isinstance(old, CACHED) and old.__wrapped__ is function
+        namespace[copy.__name__] = replaced(old) if is_cached else copy
+    return Mended("\n\n\n".join(sources), namespace[edited.main.name])
 
 
-def defined(source: str, namespace: dict[str, Any]) -> dict[str, Any]:
-    """The namespace after the source has run in it as a cell would, with its text on record."""
-    file = f"<cell {zlib.crc32(source.encode())}>"
-    linecache.cache[file] = (len(source), None, f"{source}\n".splitlines(keepends=True), file)
-    with warnings.catch_warnings(action="ignore"):
-        exec(compile(source, file, "exec"), namespace)
+def defined(text: str, namespace: dict[str, Any]) -> dict[str, Any]:
+    """The namespace after the text has run in it as a cell would."""
+    exec(source.compile_cell(text), namespace)
     return namespace

@@ -11,6 +11,7 @@ from bitlab.checking.repair.edits import HOLE, Context, Edit, name, names_in, pa
 from bitlab.checking.repair.values import off_by_one
 from bitlab.checking.slips import Slip
 
+MAX_NEW_BITS = 256  # of a number that an edit writes in
 _MASKING = (ast.BitAnd, ast.BitOr, ast.BitXor)
 SOLVE = "solve"  # the kind of an edit whose mask is to be found bit by bit, from its value
 
@@ -61,7 +62,8 @@ def _differences(context: Context) -> list[int]:
     if context.failure is None:
         return []
     wanted, got = context.failure.wanted, context.failure.outcome.value
-    return [wanted - got, got - wanted] if type(wanted) is int is type(got) else []
+    is_near = type(wanted) is int is type(got) and (wanted - got).bit_length() <= MAX_NEW_BITS
+    return [wanted - got, got - wanted] if is_near else []
 
 
 def _other_numbers(old: int, nodes: list[Any], context: Context) -> Iterator[Edit]:
@@ -107,7 +109,7 @@ def _other_numbers(old: int, nodes: list[Any], context: Context) -> Iterator[Edi
         if is_shift
         else range(-1 << 16, 1 << 16)
         if role is ast.Call
-        else range(-1 << 256, 1 << 256)
+        else range(-1 << MAX_NEW_BITS, 1 << MAX_NEW_BITS)
     )
     for new, its_slip, cost in choices:
         if new not in tried and new in allowed:

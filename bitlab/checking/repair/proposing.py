@@ -10,7 +10,7 @@ from weakref import WeakSet
 from bitlab.checking.exercise import Exercise
 from bitlab.checking.inputs import Args
 from bitlab.checking.places import span_of
-from bitlab.checking.program import Program, Stage
+from bitlab.checking.program import Program, Stage, is_huge_number
 from bitlab.checking.repair import borrowed, brackets, numbers, operators, statements, values
 from bitlab.checking.repair.edits import Context, Edit, Observed
 from bitlab.checking.trial import Failure
@@ -31,7 +31,7 @@ def observe(stage: Stage, program: Program, calls: Sequence[tuple[Args, int]]) -
         for node, value in (pair for step in watcher.steps for pair in step.values):
             kind = value.kind if isinstance(value, Snapshot) else type(value)
             observed.kinds.setdefault(span_of(node), set()).add(kind)
-            if isinstance(node, ast.Name | ast.arg):
+            if isinstance(node, ast.Name | ast.arg) and not is_huge_number(value):
                 variable = node.id if isinstance(node, ast.Name) else node.arg
                 observed.variables.setdefault(variable, set()).add((i, value))
                 observed.variable_kinds.setdefault(variable, set()).add(kind)

@@ -67,7 +67,8 @@ class _Search:
     def __init__(self, trial: Trial, failure: Failure, check: Check) -> None:
         self._trial, self._check = trial, check
         solution = trial.exercise.solution
-        model = None if isinstance(solution, Recorded) else Stage(solution)  # no code to draw on
+        # A handout's solution is only its recorded results, with no code to draw on.
+        model = None if isinstance(solution, Recorded) else Stage(trial.exercise.guarded(solution))
         self._goal = shapes_of(model.program if model else Program({}))
         self.bench = bench = Bench(trial, failure, model.guarded if model else runnable(solution))
         self.against_rules: Repair | None = None
@@ -209,8 +210,11 @@ class _Search:
 
     def _first_to_pass(self, attempts: Iterable[Attempt]) -> Repair | None:
         for attempt in attempts:
-            result = mended(self._root.program, attempt.program) if self._checks_left else None
-            if result is None:
+            if not self._checks_left:
+                break
+            try:
+                result = mended(self._root.program, attempt.program)
+            except SyntaxError:  # `compile` takes some edited trees that no text could spell
                 continue
             found = self._check(result.function)
             if isinstance(found, Verdict) and found.ok:

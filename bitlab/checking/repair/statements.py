@@ -11,6 +11,7 @@ from bitlab.checking.repair.edits import Context, Edit, name, names_in, parsed, 
 from bitlab.checking.repair.values import STEP_TOO_MANY
 from bitlab.checking.slips import Slip
 from bitlab.checking.syntax import changed
+from bitlab.checking.values import describe
 
 _INDENTATION = "indentation"
 _NOT_NEEDED = Slip(STEP_TOO_MANY, "This statement should not be there.")
@@ -314,11 +315,16 @@ def _is_placeholder(value: Any) -> bool:
     return type(value) is float or (type(value) is int and value.bit_length() < 53)
 
 
+def _is_short_literal(value: Any) -> bool:
+    text = describe(value)
+    return len(text) <= 40 and "..." not in text and "<" not in text
+
+
 def _special_cases(context: Context) -> Iterator[Edit]:
     """The answer is right but for one edge: zero, nothing, or `None`."""
     main, failure = context.program.main, context.failure
     first = next((s for s in main.body if s in context.program.parents), None)
-    if first is None or failure is None or len(repr(failure.wanted)) > 40:
+    if first is None or failure is None or not _is_short_literal(failure.wanted):
         return
     last, got = main.body[-1], failure.outcome.value
     if isinstance(last, ast.Return) and last.value and _is_placeholder(got):
