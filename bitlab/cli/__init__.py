@@ -1,6 +1,7 @@
 """The `bitlab` command: arguments only."""
 
 import argparse
+import io
 import signal
 import sys
 import threading
@@ -47,6 +48,9 @@ def _stopping_tidily_when_terminated() -> Iterator[None]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Redirected output on Windows is cp1252, which has no Ł. Python does this for stderr itself.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if argv is None else argv)
     for_lab = arguments[:1] == ["start"] and "--" in arguments
     split = arguments.index("--") if for_lab else len(arguments)

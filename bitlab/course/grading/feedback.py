@@ -1,9 +1,12 @@
 """Each student's feedback page."""
 
+import io
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Protocol
 
 from bitlab.course.grading import pages
 from bitlab.course.grading.records import Student, added
@@ -16,6 +19,25 @@ MAX_NAME = 60  # letters, of up to 4 bytes each
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _BANNER = "<p>bitlab · feedback</p>".encode()  # every version has put this in its pages
+
+
+class Page(Protocol):
+    """Makes one student's feedback: a whole page, or a fragment for a notebook's output."""
+
+    def __call__(self, *, in_notebook: bool = False) -> bytes: ...
+
+
+def label(student: Student) -> str:
+    """A name to start a file's name with. Platforms split that at _, and look for numbers."""
+    return "for-" + "".join(filter(str.isalpha, student.name))[: MAX_NAME // 2]
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
 
 
 def _stem(name: str) -> str:

@@ -17,6 +17,7 @@ from nbformat import NotebookNode
 
 from bitlab.checking.verdict import SOLVED
 from bitlab.course import saved
+from bitlab.course.folder import is_set_aside
 from bitlab.course.grading import scripts
 from bitlab.course.grading.records import Cell, Submission
 from bitlab.course.homework.assignment import RECORD, recorded
@@ -50,6 +51,10 @@ class Entry:
     modified: float = 0
     problem: str = ""  # reads on from the file's name
     is_folder: bool = False
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
 
 
 class _TooMuch(Exception):
@@ -92,6 +97,11 @@ def _declarations(course: Course) -> list[Path]:
     return [*own, *handed_out, *(name.with_suffix(".json") for name in handed_out)] + [
         Path(DECLARATIONS, "__init__.py")
     ] * bool(handed_out)
+
+
+def original_name(name: str) -> str:
+    """A file's name before bitlab set it aside, as in 02_save_file.before-reset-2.ipynb."""
+    return re.sub(r"\.before-[a-z]+(-\d+)?", "", name) if is_set_aside(name) else name
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -162,8 +172,8 @@ def _file(
     depth: int,
 ) -> Iterator[Entry]:
     name = parts[-1].lower()
-    if Path(*parts[-2:]) in _declarations(course):  # handed back with the notebook, and not work
-        return
+    if Path(*parts[-2:-1], original_name(parts[-1])) in _declarations(course):
+        return  # it was handed back with the notebook, and is not work
     try:
         with opener() as file:
             start = file.read(500)

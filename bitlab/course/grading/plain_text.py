@@ -1,6 +1,5 @@
 """Marks as text, for a terminal and for JUnit XML."""
 
-import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
@@ -17,9 +16,8 @@ def _visible(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """As one line, without letters that the terminal cannot show."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return _visible(text).replace("\n", "?").encode(encoding, "replace").decode(encoding)
+    """As one line."""
+    return "\t".join(map(_visible, text.split("\t"))).replace("\n", "?")
 
 
 def _marks(result: Result) -> list[tuple[Exercise, Mark]]:

@@ -3,13 +3,14 @@
 import difflib
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from bitlab.course.grading.plain_text import printable
 from bitlab.course.grading.records import Override, Points, Student, possible
-from bitlab.course.grading.sheets import Row, Sheet, rotations, squashed
+from bitlab.course.grading.sheets import Row, Sheet, csv_line, rotations, squashed
 from bitlab.course.lessons import Lesson, lessons
 from bitlab.errors import CourseError
 from bitlab.exercises import Course
@@ -73,21 +74,6 @@ def read_points(path: Path, marked: Sequence[Lesson]) -> Points:
     return points
 
 
-def _student(typed: str, students: Sequence[Student]) -> Student:
-    """By the name in the report, or else by an ID, or else by the name in another order."""
-    name, spellings = typed.removeprefix("'").casefold(), rotations(typed.replace(",", " ").split())
-    found = (
-        [s for s in students if s.name.casefold() == name]
-        or [s for s in students if canonical(typed) in map(canonical, {s.id, *s.other_ids} - {""})]
-        or [s for s in students if squashed(s.name) in spellings]
-    )
-    if not found:
-        raise _unknown("student", typed, (student.name for student in students))
-    if found[1:]:
-        raise _BadRow(f"that could be {' or '.join(repr(s.name) for s in found[:5])}. Say which.")
-    return found[0]
-
-
 def _subject(typed: str, marked: Sequence[Lesson]) -> tuple[Lesson, str | None]:
     """The lesson, and the exercise unless this is the lesson's total."""
     course = marked[0].course
@@ -117,22 +103,79 @@ def _most(student: Student, lesson: Lesson, name: str | None) -> float:
     return student.worth(exercise)
 
 
-def read_overrides(path: Path, students: Sequence[Student], marked: Sequence[Lesson]) -> None:
-    """Give each student theirs. Rows about other lessons are left, so one file can serve a term."""
-    sheet = _sheet(path, _STUDENT, _EXERCISE, _POINTS)
-    for row in sheet.rows:
-        with _blaming(sheet, row):
-            who, what, written = (sheet.cell(row, heading) for heading in sheet.key_headings)
-            reason = " ".join(" ".join(sheet.cell(row, heading) for heading in _REASON).split())
-            lesson, name = _subject(what, marked)
-            override = Override(_number(written), reason)
-            if reason.isdecimal():
-                raise _BadRow(f"if the points are {written},{reason}, write {written}.{reason}.")
-            if lesson not in marked:
-                continue
-            student = _student(who, students)
-            if override.points > (most := _most(student, lesson, name)):
-                raise _BadRow(f"the most that it can be is {most:g}.")
-            earlier = student.overrides.setdefault(name or lesson, override)
-            if earlier.points != override.points:
-                raise _BadRow(f"an earlier row sets it to {earlier.points:g}. Keep one of them.")
+class Overrides:
+    """The teacher's file of marks that they set by hand. There may be none yet."""
+
+    def __init__(self, path: Path | None, students: Sequence[Student]) -> None:
+        self._sheet = _sheet(path, _STUDENT, _EXERCISE, _POINTS) if path else None
+        self._students = students
+        self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
+        for student in students:
+            keys = {("id", canonical(each)) for each in (student.id, *student.roster_ids) if each}
+            keys |= {("exact", student.name), ("name", student.name.casefold())}
+            keys |= {("letters", squashed(student.name)), ("file", student.sender.name.casefold())}
+            for key in keys:
+                self._index[key].append(student)
+
+    def _named(self, typed: str) -> list[Student]:
+        """By the name in the report, or an ID, or the name in another order, or the file's name."""
+        name, words = typed.removeprefix("'"), typed.replace(",", " ").split()
+        return (
+            self._index["exact", name]
+            or self._index["name", name.casefold()]
+            or self._index["id", canonical(typed)]
+            or [student for key in rotations(words) for student in self._index["letters", key]]
+            or self._index["file", name.casefold()]
+        )
+
+    def _student(self, typed: str) -> Student:
+        found = self._named(typed)
+        if not found:
+            raise _unknown("student", typed, (student.name for student in self._students))
+        if found[1:]:
+            names = " or ".join(sorted(repr(student.name) for student in found[:5]))
+            raise _BadRow(f"that could be {names}. Say which.")
+        return found[0]
+
+    def apply(self, marked: Sequence[Lesson]) -> None:
+        """Give each student theirs. Rows of other lessons are skipped: one file serves a term."""
+        if not (sheet := self._sheet):
+            return
+        for row in sheet.rows:
+            with _blaming(sheet, row):
+                who, what, written = (sheet.cell(row, heading) for heading in sheet.key_headings)
+                reason = " ".join(" ".join(sheet.cell(row, h) for h in _REASON).split())
+                lesson, name = _subject(what, marked)
+                override = Override(_number(written), reason)
+                if reason.isdecimal():
+                    raise _BadRow(
+                        f"if the points are {written},{reason}, write {written}.{reason}."
+                    )
+                if lesson not in marked:
+                    continue
+                student = self._student(who)
+                if override.points > (most := _most(student, lesson, name)):
+                    raise _BadRow(f"the most that it can be is {most:g}.")
+                earlier = student.overrides.setdefault(name or lesson, override)
+                if earlier.points != override.points:
+                    raise _BadRow(f"an earlier row sets it to {earlier.points:g}. Keep one.")
+
+    @property
+    def how_to_add(self) -> str:
+        if self._sheet:
+            return f"add its line to `{self._sheet.path}`"
+        return (
+            "add its line to a new file `overrides.csv` beside the report, under the first line "
+            "`student,exercise,points,reason`"
+        )
+
+    def line(self, student: Student, lesson: Lesson, points: float) -> str:
+        """The row that sets a lesson's total, in the layout of the teacher's file."""
+        # The number in "Ben Bit (2)" can change when more work comes in, and an ID cannot.
+        ids = [*student.roster_ids, student.id] if student.name.endswith(")") else []
+        who = next((each for each in ids if each and self._named(each) == [student]), student.name)
+        row, delimiter = [who, f"total {lesson.id}", f"{points:g}", ""], ","
+        if sheet := self._sheet:
+            cells = dict(zip(sheet.key_headings, row, strict=False))
+            row, delimiter = [cells.get(squashed(h), "") for h in sheet.header], sheet.delimiter
+        return csv_line(row, delimiter).removesuffix("\r\n")

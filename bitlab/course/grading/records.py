@@ -57,34 +57,68 @@ class Submission:
     warnings: tuple[str, ...] = ()  # about the file, such as that it is an older revision
 
 
+class Sender(NamedTuple):
+    """Who handed in a file or folder, as far as its name says."""
+
+    name: str
+    platform: str = ""  # "canvas" or "moodle", if one of them named it
+    id: str = ""  # that platform's number for the student
+    is_anonymous: bool = False
+    late: bool = False
+    upload: str = ""  # that platform's number for the file
+    file_type: str = ""  # of that upload
+
+
 @dataclass(eq=False)
 class Student:
+    """One row of the results. It may be a group, or someone who handed in nothing."""
+
+    sender: Sender
     name: str
-    platform: str = ""  # "canvas" or "moodle", where the file names show it
-    id: str = ""  # that platform's number for the student
-    other_ids: set[str] = field(default_factory=set)  # all that the roster knows them by
+    roster_ids: list[str] = field(default_factory=list)  # a group has all of its members'
+    members: list[str] = field(default_factory=list)  # if this is a group
+    candidates: list["Student"] = field(default_factory=list)  # if the roster cannot say who it is
+    is_candidate: bool = False
     late: bool = False
     sent_files: bool = False
-    submissions: dict[str, Submission] = field(default_factory=dict)  # by the lesson's ID
-    results: dict[str, Result] = field(default_factory=dict)  # likewise, once marked
+    uploads: dict[str, str] = field(default_factory=dict)  # an upload's number, by its file type
     warnings: list[str] = field(default_factory=list)  # about their files
-    roster_notes: list[str] = field(default_factory=list)  # for the teacher alone
-    members: list[str] = field(default_factory=list)  # if this is a group
-    uploads: dict[str, str] = field(default_factory=dict)  # Canvas's ID of one, by file type
+    teacher_notes: list[str] = field(default_factory=list)
+    # These three are by the lesson's ID.
+    submissions: dict[str, Submission] = field(default_factory=dict)
+    doubts: dict[str, list[str]] = field(default_factory=dict)  # apart from those in a result
+    results: dict[str, Result] = field(default_factory=dict)
     points: Points = field(default_factory=dict)
     # By an exercise's name, or by the lesson for its total.
     overrides: dict[str | Lesson, Override] = field(default_factory=dict)
 
     @property
+    def id(self) -> str:
+        return self.sender.id
+
+    @property
     def notes(self) -> list[str]:
-        """All that the teacher should know."""
-        notes = self.roster_notes + self.warnings
+        """All that the teacher should know, apart from doubts."""
+        late = ["Handed in late. Nothing is taken off."] if self.late else []
+        notes = self.teacher_notes + late + self.warnings
         for lesson, submission in self.submissions.items():
-            notes += [f"Lesson {lesson}: {warning}" for warning in submission.warnings]
-            if result := self.results.get(lesson):
-                found = [*result.doubts, *result.teacher_notes, *result.warnings]
-                notes += [f"Lesson {lesson}: {note}" for note in found]
+            result = self.results.get(lesson, Result({}, []))
+            found = [*submission.warnings, *result.teacher_notes, *result.warnings]
+            notes += [f"Lesson {lesson}: {note}" for note in found]
         return notes
+
+    def doubt(self, reason: str) -> None:
+        """Leave every one of their marks empty, until the teacher sets it."""
+        for reasons in self.doubts.values():
+            reasons += [reason] * (reason not in reasons)
+
+    def doubts_in(self, lesson: Lesson) -> list[str]:
+        result = self.results.get(lesson.id)
+        return [*result.doubts, *self.doubts.get(lesson.id, [])] if result else []
+
+    def is_held(self, lesson: Lesson) -> bool:
+        """Whether the mark is left empty because of a doubt."""
+        return bool(self.doubts_in(lesson)) and lesson not in self.overrides
 
     def mark(self, exercise: Exercise) -> Mark | None:
         result = self.results.get(exercise.lesson)
@@ -108,12 +142,15 @@ class Student:
         override = self.overrides.get(exercise.name)
         return override.points if override else self._as_marked(exercise)
 
-    def _sum_in(self, lesson: Lesson) -> float | None:
+    def sum_in(self, lesson: Lesson) -> float | None:
+        """The total, were there no doubt about it and no override of it."""
         earned = map(self.earned, self._exercises_in(lesson))
         return added(earned) if self.is_marked_in(lesson) else None
 
     def total_in(self, lesson: Lesson) -> float | None:
-        return self.overrides[lesson].points if lesson in self.overrides else self._sum_in(lesson)
+        if lesson in self.overrides:
+            return self.overrides[lesson].points
+        return None if self.is_held(lesson) else self.sum_in(lesson)
 
     def possible_in(self, lesson: Lesson) -> float:
         return possible(self._exercises_in(lesson), self.points)
@@ -125,12 +162,12 @@ class Student:
             if exercise.name in self.overrides and self.is_marked_in(lesson)
         ]
         if lesson in self.overrides:
-            changes.append(Change(None, self._sum_in(lesson), self.overrides[lesson]))
+            changes.append(Change(None, self.sum_in(lesson), self.overrides[lesson]))
         return changes
 
     @property
     def total(self) -> float | None:
-        """Their points; None if there was nothing to mark, or some is still unmarked."""
+        """Their points; None if there was nothing to mark, or some is unmarked or held."""
         lessons = {key for key in self.overrides if isinstance(key, Lesson)}
         lessons |= {submission.lesson for submission in self.submissions.values()}
         totals = [self.total_in(lesson) for lesson in lessons]
@@ -139,4 +176,6 @@ class Student:
     def why_unmarked(self, lesson: Lesson) -> str:
         if lesson.id in self.submissions:
             return "not marked: the run was stopped"
+        if self.is_candidate:
+            return "no work that is certainly theirs"
         return "no readable notebook of this lesson" if self.sent_files else "nothing handed in"

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from bitlab.checking import Exercise, Prediction
 from bitlab.course.grading import pages
+from bitlab.course.grading.doubts import Held
 from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.pages import OUTCOMES, Outcome
 from bitlab.course.grading.records import Student, possible, worth
@@ -17,6 +19,17 @@ from bitlab.draw.markup import counted
 
 MAX_MISCONCEPTIONS = 6  # for each lesson
 MAX_OPEN_NOTES = 12
+
+
+class Graded(NamedTuple):
+    """All that a run has found."""
+
+    students: Sequence[Student]
+    marked: Sequence[Lesson]
+    held: Sequence[Held]
+    how_to_settle: str
+    notes: Mapping[str, Sequence[str]]  # those about no one student, under their headings
+    limits: Limits
 
 
 @dataclass
@@ -46,7 +59,7 @@ class Figures:
         self.unmarked = [student for student in students if not student.is_marked_in(lesson)]
         # An untouched notebook says nothing about what was hard.
         self.working = [s for s in handed if not s.results[lesson.id].untouched]
-        self.totals = [student.total_in(lesson) or 0 for student in self.working]
+        self.totals = [s.total_in(lesson) or 0 for s in self.working if not s.is_held(lesson)]
         self.median = median(self.totals) if self.totals else None
         self.full_marks = sum(s.total_in(lesson) == s.possible_in(lesson) for s in self.working)
 
@@ -96,27 +109,17 @@ class Figures:
 
 
 def write_report(
-    students: Sequence[Student],
-    marked: Sequence[Lesson],
-    notes: Mapping[str, Sequence[str]],
-    links: Mapping[Student, str],
-    limits: Limits,
-    path: Path,
+    graded: Graded, links: Mapping[Student, str], steps: Sequence[str], path: Path
 ) -> None:
-    """`notes` are those that are about no one student, under their headings."""
-    unmarked = sum(len(student.submissions) - len(student.results) for student in students)
-    if unmarked:
-        notes = {"Incomplete": [f"Stopped with {counted(unmarked, 'notebook')} unmarked."], **notes}
-    note_count = sum(map(len, [*notes.values(), *(student.notes for student in students)]))
+    students = graded.students
+    note_count = sum(map(len, [*graded.notes.values(), *(each.notes for each in students)]))
     page = pages.filled(
         "report.html",
-        students=students,
-        marked=marked,
-        lessons=[Figures(students, lesson) for lesson in marked],
-        notes=notes,
+        **graded._asdict(),
+        lessons=[Figures(students, lesson) for lesson in graded.marked],
         note_count=note_count,
-        notes_open=unmarked or note_count <= MAX_OPEN_NOTES,
+        notes_open=graded.notes["Incomplete"] or note_count <= MAX_OPEN_NOTES,
         links=links,
-        limits=limits,
+        steps=steps,
     )
     path.write_bytes(page)

@@ -1,158 +1,192 @@
-"""Says which of a gradebook's rows are students, and whose work belongs on each."""
+"""A list of the class, and whose work belongs on each of its rows."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
-from bitlab.course.grading.records import Student
+from bitlab.course.grading.feedback import Page
+from bitlab.course.grading.records import Sender, Student
 from bitlab.course.grading.sheets import Row, Sheet, rotations, squashed
 from bitlab.errors import CourseError
 
-Kind = Literal["canvas", "moodle worksheet", "moodle gradebook", "list"]
-
-ID_HEADINGS = ("id", "sisuserid", "sisloginid", "idnumber", "username", "emailaddress", "email")
-_ANONYMOUS = "participant"  # Moodle's name for everyone under anonymous marking
-
-
-def _unaccented(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+ID_HEADINGS = (
+    *("sisloginid", "username", "login", "emailaddress", "email"),
+    *("sisuserid", "idnumber", "studentid", "studentnumber", "id"),
+)
+# What a browser, a file manager or Jupyter adds to the name of a second copy.
+COPY_ENDING = re.compile(r"(?i)(?: ?\(\d+\)|[ _-]+copy ?\d*)+$")
 
 
-def _group_key(name: str) -> str:
-    """Moodle escapes a group's & for HTML, and then drops the & from the folder's name."""
-    return squashed(name.replace("amp;", ""))
-
-
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Person:
     row: Row
     name: str
-    id: str  # the one in the platform's file names, if this gradebook has it
-    group: str  # on the worksheet of a group assignment
-    other_ids: set[str]
+    number: str  # the one in the platform's file names, if this roster has it
+    group: str
+    ids: tuple[str, ...]
     spellings: set[str]
-    student: Student | None = None
-
-    def is_called(self, name: str) -> bool:
-        return _unaccented(squashed(name)) in map(_unaccented, self.spellings)
-
-    def owns_moodle_folder(self, student: Student) -> bool:
-        """The number is not enough: a group's folder has the group's."""
-        name = _group_key(student.name)
-        # Older Moodles give each member a copy of the group's work, as "Group-First Last".
-        names = (student.name, name.removeprefix(_group_key(self.group)))
-        is_named = any(self.is_called(n) or squashed(n) == _ANONYMOUS for n in names)
-        return self.id == student.id and is_named
 
 
-def _kind(sheet: Sheet) -> Kind:
-    if sheet.has("identifier", "grade"):
-        return "moodle worksheet"
-    if sheet.has("id", "section"):
-        return "canvas"
-    is_moodles = sheet.has("lastdownloadedfromthiscourse") or sheet.has("firstname", "emailaddress")
-    return "moodle gradebook" if is_moodles else "list"
+class Maximum(NamedTuple):
+    """What a roster says that a column is out of."""
+
+    label: str
+    written: str
+    advice: str  # for when it is not a number
+
+
+def _unaccented(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", squashed(name)))
+
+
+def _as_id(text: str) -> str:
+    """A spreadsheet drops the zeros at the start of a number."""
+    return text.casefold().lstrip("0") if text.isdecimal() else text.casefold()
 
 
 class Roster:
-    def __init__(self, path: Path) -> None:
-        self.sheet = Sheet(path)
-        self.kind = _kind(self.sheet)
-        rows = self.sheet.rows
-        self.points = next((row for row in rows if "pointspossible" in map(squashed, row)), None)
-        people = (self._person(row) for row in rows if row is not self.points)
-        self.people = [person for person in people if person.name and self._is_student(person)]
-        if not self.people:
-            raise CourseError(f"{path} lists no students.")
+    """Any CSV file with a column of names. Each platform's own files are subclasses."""
 
-    def _is_student(self, person: Person) -> bool:
-        """A platform identifies every student, so a row that it does not is a total or a note."""
-        if self.kind == "moodle gradebook" and self.sheet.has("emailaddress"):
-            return bool(person.other_ids)
-        return bool(person.id) or self.kind not in ("canvas", "moodle worksheet")
+    platform = ""  # whose file names have the numbers in this roster
+    number_heading, group_heading = "id", ""
+    marks_heading = r"(.+)"  # matches a column that takes marks, and captures the teacher's name
+    only_column: str | None = None
+    usual_maximum: float | None = None
+    lists_anonymous = False
+    skips_empty_cells = False  # or else importing an empty cell erases the mark that is there
+    import_step = "The marks are in `gradebook.csv`."
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        people = map(self._person, sheet.rows)
+        self.people = [person for person in people if person.name and self.is_student(person)]
+        if not self.people:
+            raise CourseError(f"{sheet.path} lists no students.")
+        self._by_number = self._index(lambda p: [p.number])
+        self._by_id = self._index(lambda p: map(_as_id, [*p.ids, *map(_mailbox, p.ids)]))
+        self._by_name = self._index(lambda p: p.spellings)
+        self._by_plain_name = self._index(lambda p: map(_unaccented, p.spellings))
+        self._by_word = self._index(lambda p: map(_unaccented, re.split(r"[, ]", p.name)))
 
     def _person(self, row: Row) -> Person:
-        cell, is_worksheet = self.sheet.cell, self.kind == "moodle worksheet"
-        names = [cell(row, heading) for heading in self.sheet.key_headings]
+        names = [self.sheet.cell(row, heading) for heading in self.sheet.key_headings]
         name = " ".join(" ".join(names).split())
         # Either half of a name may come first in a file's.
         halves = names if len(names) > 1 else name.split(",", 1) if "," in name else None
-        words = halves or name.split()
-        ids = [cell(row, heading).casefold() for heading in ID_HEADINGS]
-        others = {*ids, *(value.partition("@")[0] for value in ids)} - {""}
-        written = cell(row, "identifier" if is_worksheet else "id")
+        ids = tuple(filter(None, (self.sheet.cell(row, heading) for heading in ID_HEADINGS)))
+        written = self.sheet.cell(row, self.number_heading)
         number = re.sub(r"[.,]0+$|\D", "", written)  # "Participant 12", or a spreadsheet's "12.0"
-        group = cell(row, "group") if is_worksheet else ""
-        return Person(row, name, number, group, others, rotations(words))
+        group = self.sheet.cell(row, self.group_heading) if self.group_heading else ""
+        return Person(row, name, number, group, ids, rotations(halves or name.split()))
 
-    def _members(self, student: Student) -> list[Person]:
-        """The group that this is the work of, if it is a group's."""
-        key = _group_key(student.name)
-        return [p for p in self.people if p.group and _group_key(p.group) == key]
+    def _index(self, keys: Callable[[Person], Iterable[str]]) -> dict[str, list[Person]]:
+        index = defaultdict(list)
+        for person in self.people:
+            for key in set(keys(person)) - {""}:
+                index[key].append(person)
+        return index
 
-    def _candidates(self, student: Student) -> list[Person]:
-        if (student.platform, self.kind) == ("canvas", "canvas"):
-            return [p for p in self.people if p.id == student.id]
-        if (student.platform, self.kind) == ("moodle", "moodle worksheet"):
-            return [p for p in self.people if p.owns_moodle_folder(student)]
-        return (
-            [p for p in self.people if student.name.casefold() in p.other_ids]
-            or [p for p in self.people if squashed(student.name) in p.spellings]
-            or [p for p in self.people if p.is_called(student.name)]
-        )
+    def numbered(self, sender: Sender) -> list[Person]:
+        return self._by_number.get(sender.id, []) if sender.platform == self.platform else []
 
-    def match(self, students: Sequence[Student]) -> list[Student]:
-        """Give students their roster names, and return those who handed in nothing.
+    def called(self, name: str) -> list[Person]:
+        return self._by_name.get(squashed(name)) or self._by_plain_name.get(_unaccented(name), [])
 
-        A mark on the wrong row is worse than none, so any doubt leaves the row as it was.
-        """
-        groups = {student: self._members(student) for student in students}
-        candidates = {student: groups[student] or self._candidates(student) for student in students}
-        claims: dict[Person, list[Student]] = defaultdict(list)
-        for student, people in candidates.items():
-            for person in people:
-                claims[person].append(student)
-        for student, people in candidates.items():
-            owners = {person.group for person in people} if groups[student] else people
-            if len(owners) != 1 or any(len(claims[person]) > 1 for person in people):
-                student.roster_notes.append(self._why_unmatched(student, people))
-                continue
-            for person in people:
-                person.student = student
-                student.other_ids |= person.other_ids
+    def partly_called(self, name: str) -> list[Person]:
+        """Those for whom this is their whole name, or one word of it."""
+        return self.called(name) + self._by_word.get(_unaccented(name), [])
+
+    def knows(self, sender: Sender) -> bool:
+        """Whether this is a student's name. A platform's number alone could be a coincidence."""
+        if sender.platform and sender.platform == self.platform:
+            return any(person in self.called(sender.name) for person in self.numbered(sender))
+        return bool(self.members(sender) or self.rows_for(sender))
+
+    # A platform's subclass replaces some of the methods below.
+
+    @staticmethod
+    def fits(sheet: Sheet) -> bool:
+        return True
+
+    def is_student(self, person: Person) -> bool:
+        """Or else the row is a total or a note."""
+        return squashed(person.name) != "pointspossible"
+
+    def members(self, sender: Sender) -> list[Person]:
+        """The group that has this name."""
+        return []
+
+    def rows_for(self, sender: Sender) -> list[Person]:
+        """Everyone who could be meant. "Alex" may be one student's login and another's name."""
+        if sender.platform:
+            return self.called(sender.name)
+        name = COPY_ENDING.sub("", sender.name)
+        by_id = self._by_id.get(_as_id(name), [])
+        return list(dict.fromkeys(self.partly_called(name) + by_id if by_id else self.called(name)))
+
+    def why_unlisted(self, sender: Sender) -> str:
+        return "Not in the roster, so the mark is in `grades.csv` alone."
+
+    def annotate(self, student: Student, person: Person) -> None:
+        """Add what the row says about this student's work."""
+
+    def identifying(self) -> list[str]:
+        """The headings that an import needs in order to find each student."""
+        return [h for h in self.sheet.headings if h in (*self.sheet.key_headings, *ID_HEADINGS)]
+
+    def maximum(self, index: int) -> Maximum | None:
+        return None
+
+    def rows_above(self, blanks: Row, maximums: Row) -> list[Row]:
+        """Those that an import needs between the headings and the students."""
+        return []
+
+
+def _mailbox(address: str) -> str:
+    return address.partition("@")[0]
+
+
+class Platform(NamedTuple):
+    """The adapter for Canvas or for Moodle."""
+
+    name: str
+    sender: Callable[[str, Roster | None], Sender | None]  # reads the name of a file
+    names_in_a_download: int  # so many senders show that a folder is a download
+    rosters: tuple[type[Roster], ...]
+    feedback: Callable[[Student, Page], dict[str, bytes]]  # a student's files, for the zip
+    feedback_step: str
+    if_anonymous: str  # how to get marks into the gradebook
+
+
+def match(roster: Roster, students: Sequence[Student]) -> dict[Person, Student]:
+    """The student on each row. A row that has no certain work gets a new, empty student."""
+    groups = {student: roster.members(student.sender) for student in students}
+    found = {student: groups[student] or roster.rows_for(student.sender) for student in students}
+    clear = [s for s in students if len({p.group for p in groups[s]} or found[s]) == 1]
+    claims = Counter(person for student in clear for person in found[student])
+    placed = {s for s in clear if all(claims[person] == 1 for person in found[s])}
+    rows = {p: Student(Sender(p.name, id=p.number), p.name, [*p.ids]) for p in roster.people}
+    for student in placed:
+        for person in found[student]:
+            rows[person] = student
+            student.roster_ids += person.ids
+            roster.annotate(student, person)
             if groups[student]:
-                student.members = [person.name for person in people]
+                student.members.append(person.name)
             else:
-                self._rename(student, people[0])
-        absent = {
-            p: Student(p.name, id=p.id, other_ids=p.other_ids)
-            for p in self.people
-            if p not in claims
-        }
-        for person, student in absent.items():
-            person.student = student  # an override may yet give them a mark
-        return list(absent.values())
-
-    def _rename(self, student: Student, person: Person) -> None:
-        # Canvas names a group's file after the group, with the ID of one member.
-        if student.platform == "canvas" and not person.is_called(student.name):
-            student.roster_notes.append(
-                f"The file has this student's ID, but the name {student.name}. "
-                "If that is a group, enter the other members' marks by hand."
-            )
-        student.name = person.name
-
-    def _why_unmatched(self, student: Student, people: Sequence[Person]) -> str:
-        is_moodles, is_worksheet = student.platform == "moodle", self.kind == "moodle worksheet"
-        doubt, advice = "Not in the roster", "Enter the mark by hand"
-        if people:
-            doubt = "The roster cannot tell this student from a namesake"
-        elif is_moodles and is_worksheet and any(p.id == student.id for p in self.people):
-            doubt += f": Participant {student.id} has another name, so this may be a group"
-        if is_moodles and not is_worksheet:
-            advice += ", or use the assignment's grading worksheet as the roster"
-        return f"{doubt}. {advice}."
+                student.name = person.name
+    for student in set(students) - placed:
+        student.candidates = [rows[person] for person in found[student]]
+        names = " or ".join(f"{p.name} ({p.ids[0]})" if p.ids else p.name for p in found[student])
+        if not names:
+            student.teacher_notes.append(roster.why_unlisted(student.sender))
+        elif student in clear:
+            student.doubt(f"Other work was handed in that is also for the row of {names}.")
+        else:
+            student.doubt(f"The roster cannot tell whether this is the work of {names}.")
+        for candidate in student.candidates:
+            candidate.is_candidate = True
+    return rows

@@ -53,21 +53,27 @@ def as_text(value: str) -> str:
     return f"'{value}" if is_formula else value
 
 
+def csv_line(row: Row, delimiter: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(map(as_text, row))
+    return line.getvalue()
+
+
 def _write(rows: Sequence[Row], path: Path, encoding: str, delimiter: str = ",") -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
+    path.write_bytes("".join(csv_line(row, delimiter) for row in rows).encode(encoding))
 
 
 def _grade(student: Student, exercise: Exercise) -> float | None:
     """An exercise that is worth nothing still shows whether it was solved."""
-    if not (mark := student.mark(exercise)):
+    mark, submission = student.mark(exercise), student.submissions.get(exercise.lesson)
+    if not mark or not submission or student.is_held(submission.lesson):
         return None
-    (own,) = (e for e in student.submissions[exercise.lesson].exercises if e.name == exercise.name)
+    (own,) = (each for each in submission.exercises if each.name == exercise.name)
     return student.earned(own) if student.worth(own) else int(mark.ok)
 
 
 def write_grades(students: Sequence[Student], lessons: Sequence[Lesson], path: Path) -> None:
-    """A cell is empty, and not 0, where there was nothing to mark."""
+    """A cell is empty, and not 0, where there was nothing to mark or the mark is in doubt."""
     exercises = [exercise for lesson in lessons for exercise in lesson.exercises]
     rows = [["student", *(exercise.name for exercise in exercises), "total"]]
     for student in students:
@@ -95,10 +101,12 @@ class Sheet:
         self.path = path
         text = self._text()
         self._encoding = "utf-8-sig" if text.startswith(_BOM) else "utf-8"
-        for self._delimiter in ",;\t":
+        for self.delimiter in ",;\t":
             rows = self._parsed(text.removeprefix(_BOM))
             for start, header in enumerate(rows[:MAX_TITLE_ROWS]):
-                self.columns = {squashed(h): i for i, h in reversed(list(enumerate(header)))}
+                self.headings: dict[str, int] = {}
+                for index, heading in enumerate(header):
+                    self.headings.setdefault(squashed(heading), index)
                 self.key_headings = next((n for n in needs if self.has(*n)), ())
                 if self.key_headings and not (len(header) == 1 and len(rows[-1]) > 1):
                     self.header = header
@@ -119,7 +127,7 @@ class Sheet:
 
     def _parsed(self, text: str) -> list[Row]:
         reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=self._delimiter, skipinitialspace=self._typed
+            io.StringIO(text, newline=""), delimiter=self.delimiter, skipinitialspace=self._typed
         )
         try:
             return [row for row in reader if any(cell.strip() for cell in row)]
@@ -136,18 +144,13 @@ class Sheet:
         return (row + [""] * width)[:width]
 
     def has(self, *headings: str) -> bool:
-        return all(heading in self.columns for heading in headings)
+        return all(heading in self.headings for heading in headings)
 
     def cell(self, row: Row, heading: str) -> str:
-        value = row[self.columns[heading]].strip() if self.has(heading) else ""
+        value = row[self.headings[heading]].strip() if self.has(heading) else ""
         wrapped = _CANVAS_TEXT.fullmatch(value)
         return wrapped[1] if wrapped else value
 
-    def add_column(self, heading: str) -> int:
-        for row in self.rows:
-            row.append("")
-        self.header.append(heading)
-        return len(self.header) - 1
-
-    def write(self, path: Path) -> None:
-        _write([self.header, *self.rows], path, self._encoding, self._delimiter)
+    def write(self, rows: Sequence[Row], path: Path) -> None:
+        """Write other rows in this file's encoding, and with its delimiter."""
+        _write(rows, path, self._encoding, self.delimiter)

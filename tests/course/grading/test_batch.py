@@ -12,7 +12,7 @@ import time
 import pytest
 
 from bitlab.cli import main
-from bitlab.course.grading import batch as grading
+from bitlab.course.grading import output
 from tests.course.grading.handed_in import (
     ADDS,
     CORE,
@@ -28,6 +28,7 @@ from tests.course.grading.handed_in import (
     untouched,
     words,
 )
+from tests.course.grading.made_up import grade
 
 SCRIPT = "<script>alert(1)</script>"
 ROSTER = f"""\
@@ -156,8 +157,8 @@ def regrade(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     handed = ["1/a.ipynb", "1/b.ipynb", "2/b.ipynb", "2/c.ipynb"]
     put(tmp_path, {"roster.csv": "Name\na\nb\n"} | dict.fromkeys(handed, untouched()))
-    assert main(["grade", "1", "--out", "out", "--roster", "roster.csv"]) == 0
-    return lambda: main(["grade", "2", "--out", "out"])
+    assert grade("1", "--out", "out", "--roster", "roster.csv") == 0
+    return lambda: grade("2", "--out", "out")
 
 
 def test_grading_again_removes_our_old_pages_and_nothing_else(regrade, tmp_path):
@@ -176,7 +177,7 @@ def test_a_failed_regrade_keeps_old_results(regrade, tmp_path, monkeypatch, caps
         raise error
 
     before = contents(tmp_path / "out")
-    monkeypatch.setattr(grading, "write_report", fail)
+    monkeypatch.setattr(output, "write_report", fail)
     assert regrade() != 0
     assert message in capsys.readouterr().err
     assert contents(tmp_path / "out") == before
@@ -198,18 +199,23 @@ def test_a_low_limit_on_open_files_costs_no_marks(tmp_path, hard, jobs):
 
 def test_lesson_picks_one_week(tmp_path):
     batch = put(tmp_path / "batch", {"a/x.ipynb": untouched(), "a/y.ipynb": untouched("00")})
-    assert main(["grade", str(batch), "--out", str(tmp_path / "all")]) == 0
-    assert main(["grade", str(batch), "--out", str(tmp_path / "one"), "--lesson", "2"]) == 0
+    assert grade(batch, "--out", tmp_path / "all") == 0
+    assert grade(batch, "--out", tmp_path / "one", "--lesson", "2") == 0
     assert rows(tmp_path / "one" / "grades.csv")[0] == ["student", *NAMES, "total"]
     assert set(rows(tmp_path / "all" / "grades.csv")[0]) > {"student", *NAMES, "total"}
 
 
-def test_a_name_that_the_terminal_cannot_show_is_still_marked(tmp_path, monkeypatch):
+@pytest.mark.parametrize("command", ["grade", "export"])
+def test_output_redirected_on_windows_takes_any_name(tmp_path, monkeypatch, command):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
-    batch = put(tmp_path / "batch.zip", {"学生\x1b/x.ipynb": untouched()})
-    assert main(["grade", str(batch), "--out", str(tmp_path / "out")]) == 0
+    batch = put(tmp_path / "batch.zip", {"学\x1b/x.ipynb": untouched(), "学\x1b/x.pdf": ""})
+    if command == "grade":
+        assert grade(batch, "--out", tmp_path / "Łukasz") == 0
+    else:
+        assert main(["export", "solutions", str(tmp_path / "Łukasz"), "--lesson=00"]) == 0
     sys.stdout.seek(0)
-    assert "???: Lesson 02: Untouched" in sys.stdout.read()
+    printed = sys.stdout.read()
+    assert "\\u0141ukasz" in printed and "\x1b" not in printed
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C would reach the tests too")

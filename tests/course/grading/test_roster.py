@@ -3,10 +3,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from bitlab.course.grading.gradebook import Gradebook
-from bitlab.course.grading.records import Student, Submission
+from bitlab.course.grading import gradebook
+from bitlab.course.grading.platforms import read_roster
+from bitlab.course.grading.records import Sender, Student, Submission
 from bitlab.course.grading.results import Mark, Result
-from bitlab.course.grading.roster import Roster
+from bitlab.course.grading.roster import match
 from bitlab.course.lessons import Lesson, lessons
 from bitlab.errors import CourseError
 from tests.course.grading.handed_in import LESSON, NAMES, rows
@@ -50,22 +51,30 @@ def student(name, solved, platform="", id=""):
     marks = {n: Mark("proved" if n in CORE[:solved] else "wrong", "") for n in NAMES}
     submissions = {LESSON: Submission(MARKED, "02.ipynb", [], EXERCISES)}
     results = {LESSON: Result(marks, EXERCISES)}
-    return Student(name, platform, id, sent_files=True, submissions=submissions, results=results)
+    sender = Sender(name, platform, id)
+    return Student(sender, name, submissions=submissions, results=results, doubts={LESSON: []})
 
 
 def returned(tmp_path, text, students, delimiter=",", column=None, out_of=None):
     (tmp_path / "in.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    roster = Roster(tmp_path / "in.csv")
-    absent = roster.match(students)
-    Gradebook(roster, [MARKED], column, out_of).write(tmp_path / "out.csv")
-    return rows(tmp_path / "out.csv", delimiter), [student.name for student in absent]
+    roster = read_roster(tmp_path / "in.csv")
+    placed = match(roster, students)
+    columns = gradebook.columns(roster, [MARKED], column, out_of, {})
+    roster.sheet.write(gradebook.table(roster, columns, placed), tmp_path / "out.csv")
+    absent = [s.name for s in placed.values() if s not in students and not s.is_candidate]
+    return rows(tmp_path / "out.csv", delimiter), absent
 
 
-def test_canvas_gets_its_rows_back_with_a_column_and_its_points(tmp_path):
+def test_canvas_gets_the_columns_that_name_a_student_and_ours(tmp_path):
     students = [student("lastfirst", 0, "canvas", "124"), student("lastfirst", 2, "canvas", "123")]
     table, absent = returned(tmp_path, CANVAS, students)
-    assert [row[:-1] for row in table] == rows(tmp_path / "in.csv")
-    assert [row[-1] for row in table] == ["bitlab 02", "", str(len(CORE)), "2", "0", ""]
+    assert table == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "bitlab 02"],
+        ["    Points Possible", "", "", "", "", str(FULL)],
+        ["Last, First", "123", "0071", "fl1", "A", "2"],
+        ["Last, First", "124", "0072", "fl2", "A", "0"],
+        ["Müller, Zoë", "125", "0073", "zm@example.org", "B", ""],
+    ]
     assert absent == ["Müller, Zoë"]
     assert students[0].name == "Last, First"
 
@@ -73,23 +82,23 @@ def test_canvas_gets_its_rows_back_with_a_column_and_its_points(tmp_path):
 def test_a_canvas_roster_that_a_spreadsheet_has_rearranged(tmp_path):
     text = "ID,Section,Student\n,,Points Possible\n123.0,A,Zoë\n,,Total\n"
     table, absent = returned(tmp_path, text, [student("x", 2, "canvas", "123")])
-    assert [row[-1] for row in table] == ["bitlab 02", str(len(CORE)), "2", ""]
-    assert absent == []
+    assert [row[-1] for row in table] == ["bitlab 02", str(len(CORE)), "2"]
+    assert table[0][:3] == ["Student", "ID", "Section"] and absent == []
 
 
 def test_a_canvas_id_that_is_not_there_is_not_matched_by_name(tmp_path):
     stranger = student("müllerzoë", 3, "canvas", "999")
     table, _ = returned(tmp_path, CANVAS, [stranger])
-    assert [row[-1] for row in table[3:]] == ["", "", ""]
-    assert "Not in the roster" in stranger.roster_notes[0]
+    assert [row[-1] for row in table[2:]] == ["", "", ""]
+    assert "Not in the roster" in stranger.teacher_notes[0]
 
 
 def test_a_column_from_an_earlier_import_is_reused_and_an_excuse_is_kept(tmp_path):
     text = CANVAS.replace("Essay (31)", "bitlab 02 (31)")
     students = [student("lastfirst", FULL, "canvas", id) for id in ("123", "124")]
     table, _ = returned(tmp_path, text, students)
-    assert [row[5:] for row in table[3:]] == [["10.00", "90.00"], ["EX", ""], ["", ""]]
-    assert students[0].roster_notes == [] and "excused" in students[1].roster_notes[0]
+    assert [row[5:] for row in table[2:]] == [["10.00"], ["EX"], [""]]
+    assert students[0].teacher_notes == [] and "keeps the EX" in students[1].teacher_notes[0]
 
 
 @pytest.mark.parametrize("column", ["Essay", " essay ", "Essay (31)"])
@@ -100,9 +109,7 @@ def test_a_column_from_an_earlier_import_is_reused_and_an_excuse_is_kept(tmp_pat
 def test_a_named_column_is_filled_out_of_its_points(tmp_path, column, points, mark):
     text = CANVAS.replace("10.00", points)
     table, _ = returned(tmp_path, text, [student("x", HALF, "canvas", "123")], column=column)
-    wanted = rows(tmp_path / "in.csv")
-    wanted[3][5] = mark
-    assert table == wanted
+    assert [row[5:] for row in (table[0], *table[2:])] == [["Essay (31)"], [mark], ["EX"], [""]]
 
 
 @pytest.mark.parametrize(
@@ -131,14 +138,15 @@ def test_moodles_export_does_not_say_what_a_column_is_out_of(tmp_path, out_of, m
     text = MOODLE.replace("Course total", "Assignment: Week 2: bits")
     table, _ = returned(tmp_path, text, [student("zm", HALF)], column="Week 2: bits", out_of=out_of)
     assert table[3][4:] == [mark]
-    gradebook = Gradebook(Roster(tmp_path / "in.csv"), [MARKED], "Week 2: bits", out_of)
-    assert len(gradebook.notes) == notes
+    roster = read_roster(tmp_path / "in.csv")
+    (column,) = gradebook.columns(roster, [MARKED], "Week 2: bits", out_of, {})
+    assert column.is_assumed == bool(notes)
 
 
 def test_moodles_export_with_a_total_row_and_headings_in_capitals(tmp_path):
     text = MOODLE.replace("Course total (Real)", "QUIZ: WEEK 2 (REAL)") + "Total,,,,0\n"
     table, absent = returned(tmp_path, text, [student("zm", HALF)], column="Week 2")
-    assert [row[4] for row in table[1:]] == ["-", "-", "50.00", "0"]
+    assert [row[4] for row in table[1:]] == ["-", "-", "50.00"]
     assert absent == ["First Last"] * 2
 
 
@@ -148,9 +156,10 @@ def test_a_plain_list_gets_the_number_solved(tmp_path):
 
 
 @pytest.mark.parametrize("cell", ["+3+3", "@x", "-1+A1", " =A1", "\t=A1"])
-def test_a_formula_in_any_cell_stays_text_and_a_number_stays_a_number(tmp_path, cell):
-    table, _ = returned(tmp_path, CANVAS.replace("A,9.00,90.00", f"{cell},-9.00,-"), [])
-    assert table[3][4:7] == [f"'{cell}", "-9.00", "-"]
+def test_a_formula_stays_text_and_a_number_stays_a_number(tmp_path, cell):
+    text = CANVAS.replace("A,9.00,90.00", f"{cell},-9.00,- see me")
+    table, _ = returned(tmp_path, text, [], column="Essay")
+    assert table[2][4:] == [f"'{cell}", "-9.00"]
 
 
 def without(heading, text):
@@ -167,7 +176,7 @@ def test_a_moodle_groups_mark_goes_to_its_members(tmp_path, text):
         student("Default group", 0, "moodle"),
     ]
     table, absent = returned(tmp_path, text, groups)
-    assert [row[-2] for row in table[1:]] == ["12.00", "6.00", "12.00", "0.00"]
+    assert [row[-1] for row in table[1:]] == ["12.00", "6.00", "12.00", "0.00"]
     assert (groups[0].name, len(groups[0].members), absent) == ("Team Red", 2, [])
 
 
@@ -175,32 +184,32 @@ def test_a_moodle_groups_mark_goes_to_its_members(tmp_path, text):
 def test_a_groups_number_is_not_taken_for_a_participants(tmp_path, text):
     group = student("Team Red", FULL, "moodle", "12")
     table, _ = returned(tmp_path, without("Group", text), [group])
-    assert [row[-2] for row in table[1:]] == [""] * 4
-    assert "may be a group" in group.roster_notes[0]
+    assert [row[-1] for row in table[1:]] == [""] * 4
+    assert "may be a group" in group.teacher_notes[0]
 
 
 def test_groups_whose_folders_would_look_alike_are_not_guessed(tmp_path):
     text = GROUPS.replace("R&D_2", "Team/Red")
     table, _ = returned(tmp_path, text, [student("Team Red", FULL, "moodle", "12")])
-    assert [row[-2] for row in table[1:]] == [""] * 4
+    assert [row[-1] for row in table[1:]] == [""] * 4
 
 
 @pytest.mark.parametrize("name", ["Participant", "Team Red-Zoë Müller", "Team Red-Participant"])
 def test_moodles_other_names_for_one_participant(tmp_path, name):
     table, _ = returned(tmp_path, GROUPS, [student(name, FULL, "moodle", "13")])
-    assert [row[-2] for row in table[1:]] == ["", "", "12.00", ""]
+    assert [row[-1] for row in table[1:]] == ["", "", "12.00", ""]
 
 
 def test_a_canvas_groups_file_marks_one_member_and_says_so(tmp_path):
     group = student("teamred", 2, "canvas", "125")
     table, _ = returned(tmp_path, CANVAS, [group])
-    assert table[5][-1] == "2" and "teamred. If that is a group" in group.roster_notes[0]
+    assert table[4][-1] == "2" and "teamred. If that is a group" in group.teacher_notes[0]
 
 
 @pytest.mark.parametrize("folder", ["0073", "ZM", "Zoë Müller", "muller_zoe", "zm@example.org"])
 def test_a_folder_may_have_any_name_that_the_roster_knows(tmp_path, folder):
     table, _ = returned(tmp_path, CANVAS, [student(folder, 4)])
-    assert [row[-1] for row in table[3:]] == ["", "", "4"]
+    assert [row[-1] for row in table[2:]] == ["", "", "4"]
 
 
 def test_moodles_gradebook_is_matched_by_name_and_namesakes_are_not_guessed(tmp_path):
@@ -210,7 +219,7 @@ def test_moodles_gradebook_is_matched_by_name_and_namesakes_are_not_guessed(tmp_
     ]
     table, absent = returned(tmp_path, MOODLE, students)
     assert [row[-1] for row in table[1:]] == ["", "", "100.00"]  # as a new item is worth 100
-    assert "namesake" in students[0].roster_notes[0] and "worksheet" in students[0].roster_notes[0]
+    assert "fl1@example.org) or First Last (fl2" in students[0].doubts[LESSON][0]
     assert absent == []
 
 
@@ -222,7 +231,7 @@ def test_two_students_cannot_share_a_row(tmp_path):
 def test_moodles_worksheet_tells_namesakes_apart_and_scales_the_grade(tmp_path):
     students = [student("First Last", n, "moodle", i) for n, i in [(0, "12"), (len(CORE), "11")]]
     table, absent = returned(tmp_path, WORKSHEET, students)
-    assert table[0] == rows(tmp_path / "in.csv")[0]
+    assert table[0] == ["Identifier", "Full name", "Last modified (grade)", "Grade"]
     assert [row[3] for row in table[1:]] == ["100.00", "0.00", ""]
     assert absent == ["=Zoë Müller"] and table[3][1] == "'=Zoë Müller"
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbfIdentifier")

@@ -7,20 +7,15 @@ import zipfile
 import nbformat
 import pytest
 
-from bitlab.cli import main
 from bitlab.course import saved
-from bitlab.course.grading.points import read_overrides, read_points
-from bitlab.course.grading.records import Override, Student, Submission
+from bitlab.course.grading.points import Overrides, read_points
+from bitlab.course.grading.records import Override, Sender, Student, Submission
 from bitlab.course.lessons import lessons
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN
 from tests.course.grading.handed_in import (
-    ADDS,
     CORE,
-    HAS_PART,
     NAMES,
-    PATIENT,
-    RIGHT,
     put,
     rows,
     short,
@@ -28,6 +23,7 @@ from tests.course.grading.handed_in import (
     words,
     zipped,
 )
+from tests.course.grading.made_up import grade, work
 
 LESSON = lessons()["02"]
 FURTHER = next(name for name in NAMES if name not in CORE)
@@ -65,15 +61,15 @@ def week(tmp_path_factory):
     folder = tmp_path_factory.mktemp("week")
     right, wrong = {ASKED.name: RIGHT_CHOICE.text}, {ASKED.name: WRONG_CHOICE.text}
     handed = {
-        "byteada_1_11_02_link.ipynb": choosing(short(RIGHT, HAS_PART), right),
-        "bitben_LATE_2_12_02.ipynb": choosing(short(ADDS, HAS_PART), wrong),
+        "byteada_1_11_02_link.ipynb": choosing(work(2), right),
+        "bitben_LATE_2_12_02.ipynb": choosing(short("# solves: has_part"), wrong),
         "nibblecy_3_13_work.zip": zipped({"x.ipynb": choosing(untouched(), wrong)}),
         "flageve_5_15_essay.pdf": "%PDF",
     }
     put(folder / "batch.zip", handed)
     put(folder, {"roster.csv": ROSTER, "points.csv": POINTS, "out/overrides.csv": OVERRIDES})
     options = [f"--{name}={folder / name}.csv" for name in ("roster", "points")]
-    assert main(["grade", f"{folder}/batch.zip", f"--out={folder}/out", *options, *PATIENT]) == 0
+    assert grade(folder / "batch.zip", f"--out={folder}/out", *options) == 0
     assert (folder / "out/overrides.csv").read_text("utf-8") == OVERRIDES
     return folder / "out"
 
@@ -123,7 +119,7 @@ def test_canvas_gets_each_uploads_ids_and_a_file_of_its_type(week):
         inner = zipfile.ZipFile(io.BytesIO(archive.read(ids["3", "13"])))
     nbformat.validate(notebook)
     shown = notebook.cells[0].outputs[0].data["text/html"]
-    assert "Bit, Ben" in shown and "Adding carries" in shown and "<b>but" not in shown
+    assert "Bit, Ben" in shown and "Made up." in shown and "<b>but" not in shown
     assert inner.read("feedback.html") == (week / "feedback/nibble-cy.html").read_bytes()
     assert "Flag, Eve Cannot go in feedback-for-canvas.zip" in words(week / "report.html")
 
@@ -131,7 +127,7 @@ def test_canvas_gets_each_uploads_ids_and_a_file_of_its_type(week):
 def test_other_downloads_get_their_own_zip_and_an_old_one_goes(tmp_path):
     def names_in_zips(*handed):
         batch = put(tmp_path / "batch.zip", dict.fromkeys(handed, untouched()))
-        assert main(["grade", str(batch), f"--out={tmp_path}/out"]) == 0
+        assert grade(batch, f"--out={tmp_path}/out") == 0
         return {z.name: zipfile.ZipFile(z).namelist() for z in tmp_path.glob("out/*.zip")}
 
     folders = ["Zoë 2 Ng_7_assignsubmission_file", "Team_3_9_assignsubmission_file_"]
@@ -146,19 +142,19 @@ def test_other_downloads_get_their_own_zip_and_an_old_one_goes(tmp_path):
     assert names_in_zips("ada.ipynb") == {}
 
 
-def student(name, lesson=LESSON, **more):
-    work = Submission(lesson, "x.ipynb", [], lesson.exercises)
-    return Student(name, submissions={lesson.id: work}, **more)
+def student(name, *roster_ids, id=""):
+    submission = Submission(LESSON, "x.ipynb", [], LESSON.exercises)
+    return Student(Sender(name, id=id), name, [*roster_ids], submissions={LESSON.id: submission})
 
 
 def overrides_in(tmp_path, content, marked=(LESSON,)):
     students = [
-        student("Byte, Ada", id="7", other_ids={"ab12", "0042"}),
-        student("Bit, Ben (1)", other_ids={"twin"}),
-        student("Bit, Ben (2)", other_ids={"twin"}),
-        Student("Word, Di"),
+        student("Byte, Ada", "ab12", "0042", id="7"),
+        student("Bit, Ben (1)", "twin"),
+        student("Bit, Ben (2)", "twin"),
+        Student(Sender("Word, Di"), "Word, Di"),
     ]
-    read_overrides(put(tmp_path, {"o.csv": content}) / "o.csv", students, marked)
+    Overrides(put(tmp_path, {"o.csv": content}) / "o.csv", students).apply(marked)
     return {each.name: each.overrides for each in students if each.overrides}
 
 

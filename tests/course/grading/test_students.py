@@ -10,7 +10,16 @@ from bitlab.course.grading import feedback, files
 from bitlab.course.grading.students import gather, tell_apart
 from bitlab.course.lessons import NOTEBOOKS, REVIEW, lessons
 from bitlab.errors import CourseError
-from tests.course.grading.handed_in import LESSON, RIGHT, put, short, untouched, zipped
+from tests.course.grading.handed_in import (
+    ADDS,
+    HAS_PART,
+    LESSON,
+    RIGHT,
+    put,
+    short,
+    untouched,
+    zipped,
+)
 
 SCRIPT = f"{RIGHT}\n\ncheck(collect)"
 WORK = short(RIGHT)
@@ -94,7 +103,7 @@ def test_canvas_names(tmp_path, form, wrapper):
 @pytest.mark.parametrize("name", ["शर्माप्रिया", "ศรีสุขน้ำ", "İnceİpek".lower(), "علي\u200cرضا", ""])
 def test_a_canvas_name_may_be_in_any_script(tmp_path, name):
     (student,) = read(tmp_path, {f"{name}_102_9002_00_start_here.ipynb": WORK})[0].values()
-    assert (student.platform, student.id) == ("canvas", "102")
+    assert (student.sender.platform, student.id) == ("canvas", "102")
     page = (name or "102").replace("\u200c", "-")
     assert feedback.file_names([student]) == {student: f"{page}.html"}
 
@@ -130,6 +139,7 @@ def test_a_notebook_without_metadata_is_known_by_its_content(tmp_path, title):
     [
         ({"a/1.ipynb": WORK, "a/2.ipynb": untouched()}, "a/2.ipynb", "a/1.ipynb", "has answers"),
         ({"a/1.ipynb": WORK, "a/2.ipynb": WORK}, "a/1.ipynb", "a/1.ipynb", "was saved last"),
+        ({"a/1.ipynb": WORK, "a/old/1.ipynb": WORK}, "a/old/1.ipynb", "a/1.ipynb", "is not named"),
         ({"a/1.ipynb": WORK, "a/1.py": SCRIPT}, "a/1.py", "a/1.ipynb", "is a notebook"),
         (
             {"a_1_99_x.ipynb": WORK, "a_1_100_x.ipynb": WORK},
@@ -145,6 +155,89 @@ def test_of_two_copies_it_says_which_it_used(tmp_path, handed, newest, chosen, r
     submission = read(tmp_path, {})[0]["a"].submissions[LESSON]
     assert submission.file == chosen
     assert f"Used {chosen}, which {reason}" in submission.warnings[0]
+
+
+@pytest.mark.parametrize("label", ["before-reset", "before-update-2", "before-upload"])
+@pytest.mark.parametrize("current", [WORK, untouched()], ids=["answered", "untouched"])
+@pytest.mark.parametrize("start", ["a/02", "a", "a_1_2_x", "A_1_assignsubmission_file/02"])
+def test_a_copy_that_bitlab_set_aside_never_beats_the_current_one(tmp_path, start, current, label):
+    discarded = f"{start}.{label}.ipynb"
+    put(tmp_path, {f"{start}.ipynb": current, discarded: short(ADDS, HAS_PART)})
+    os.utime(tmp_path / discarded, (2e9, 2e9))
+    (student,) = read(tmp_path, {})[0].values()
+    assert student.submissions[LESSON].file == f"{start}.ipynb" and student.doubts == {LESSON: []}
+
+
+@pytest.mark.parametrize(
+    ("handed", "doubt"),
+    [
+        ({"a/02.before-reset.ipynb": WORK}, "The current one is missing"),
+        ({"a/02.ipynb": WORK, "a/02 (1).ipynb": short(ADDS)}, "nothing shows which is the latest"),
+        ({"a/Ada.ipynb": WORK, "a/Ben.ipynb": short(ADDS)}, "may be several students' work"),
+        ({"a/02.ipynb": WORK, "a/02 (1).ipynb": WORK}, ""),
+        ({"a/backup/02.ipynb": short(ADDS), "a/final/02.ipynb": WORK}, ""),
+    ],
+)
+def test_a_guess_between_copies_is_a_doubt(tmp_path, handed, doubt):
+    put(tmp_path, handed | {"z.ipynb": WORK})
+    for name in handed:
+        os.utime(tmp_path / name, (1e9, 1e9))
+    doubts = read(tmp_path, {})[0]["a"].doubts[LESSON]
+    assert len(doubts) == bool(doubt) and doubt in "".join(doubts)
+
+
+ADAS_ZIP = zipped({"final/02.ipynb": WORK, "backup/02.ipynb": short(ADDS)})
+
+
+@as_folder_and_zip
+@pytest.mark.parametrize("wrap", ["", "week2/", "week2.zip", "a/b.zip", "Downloads/week2/"])
+@pytest.mark.parametrize(
+    "handed",
+    [
+        {"Ada.ipynb": WORK, "Ben.ipynb": WORK},
+        {"Ada_02_save_file.ipynb": WORK, "Ben_02_save_file.ipynb": WORK},
+        {"Ada.zip": ADAS_ZIP, "Ben.ipynb": WORK},
+        {"Ada/final/02.ipynb": WORK, "Ada/backup/02.ipynb": WORK, "Ben/x.zip": ADAS_ZIP},
+    ],
+    ids=["files", "suffixed", "zip beside a file", "folders"],
+)
+def test_any_nesting_gives_the_same_students(tmp_path, form, wrap, handed):
+    wrapped = {wrap + name: data for name, data in handed.items()}
+    students, _ = read(tmp_path / form, {wrap: zipped(handed)} if ".zip" in wrap else wrapped)
+    assert list(students) == ["Ada", "Ben"]
+    for student in students.values():
+        assert "backup" not in student.submissions[LESSON].file and not student.doubts[LESSON]
+
+
+def test_one_students_zip_is_not_taken_for_a_class(tmp_path):
+    assert list(read(tmp_path, {"Ada.zip": ADAS_ZIP})[0]) == ["Ada"]
+
+
+def test_a_very_deep_zip_is_read(tmp_path):
+    deep = "x/" * 3000
+    students, _ = read(
+        tmp_path / "b.zip", {f"{deep}Ada.ipynb": WORK, f"{deep}Ben.ipynb": short(ADDS)}
+    )
+    assert "several students" in students["x"].doubts[LESSON][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "user", "upload"),
+    [
+        ("team_1_123_456_x.ipynb", "123", "456"),
+        ("team_1_123_456_10_x.ipynb", "123", "456"),
+        ("team_1_LATE_123_456_x.ipynb", "123", "456"),
+        ("7_123_456_x.ipynb", "123", "456"),
+        ("team_1_123_text.html", "123", None),
+        ("byteada_123_456_10_huffman.ipynb", "123", "456"),
+        ("byteada_12_456_10_huffman.ipynb", "12", "456"),
+        ("byteada_123_456_20261234_x.ipynb", "123", "456"),
+        ("byteada_LATE_12_456_20261234_x.ipynb", "12", "456"),
+    ],
+)
+def test_a_number_in_a_canvas_group_or_file_name_is_not_the_user(tmp_path, name, user, upload):
+    (student,) = read(tmp_path, {name: WORK})[0].values()
+    assert (student.id, student.uploads.get("ipynb")) == (user, upload)
 
 
 @pytest.mark.parametrize(
