@@ -39,8 +39,8 @@ def encoded(value: Any) -> Any:
         content = [encoded([*pair]) for pair in value.items()]
     elif kind is bytes:
         content = value.hex()
-    elif kind is Layout:
-        content = [[field.name, field.width] for field in value]
+    elif isinstance(value, Layout):  # a FloatFormat too
+        kind, content = Layout, [[field.name, field.width] for field in value]
     elif kind is Other:
         content = value.type_name
     else:

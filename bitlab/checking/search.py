@@ -4,6 +4,7 @@ from bitlab.checking import source
 from bitlab.checking.claim import MAX_EFFORT, Claim
 from bitlab.checking.examples import Examples
 from bitlab.checking.exercise import Exercise
+from bitlab.checking.guard import Guarded
 from bitlab.checking.inputs import Product
 from bitlab.checking.proving.obstacles import FILLED_CACHE, NO_INPUTS, NO_SOLVER, TOO_SLOW, Obstacle
 from bitlab.checking.trial import Failure, Trial
@@ -24,7 +25,7 @@ def search(trial: Trial) -> Failure | Verdict:
     most_steps = STEPS_PER_CHECK * exercise.effort
 
     tried = 0
-    for case in inputs.cases(_suspects(trial), exercise.effort):
+    for case in inputs.cases(suspects(trial.guarded), exercise.effort):
         steps = trial.guarded.steps_taken
         if tried == ENOUGH_TO_JUDGE_PACE and tries_all and isinstance(inputs, Product):
             steps_for_all = steps * inputs.size // tried
@@ -121,10 +122,10 @@ def _every_input(exercise: Exercise) -> str:
     return "for " + " and ".join(counts)
 
 
-def _suspects(trial: Trial) -> list[int]:
+def suspects(guarded: Guarded) -> list[int]:
     """Numbers written in the answer, and their neighbours: the likeliest special cases."""
-    copy = trial.guarded.copy
-    functions = [*copy.definitions, trial.guarded.answer]
+    copy = guarded.copy
+    functions = [*copy.definitions, guarded.answer]
     codes = [f.__code__ for f in functions if hasattr(f, "__code__")]
     values = [c for code in codes for part in source.nested(code) for c in part.co_consts]
     numbers = dict.fromkeys(v for v in values + copy.outside_values if type(v) is int)

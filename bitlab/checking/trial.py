@@ -35,8 +35,10 @@ class Trial:
 
     def failure(self, case: Case, steps: int | None = None) -> Failure | None:
         """How the answer fails on this input, or None if it is right."""
+        return self.compared(case, self.guarded.run(case.args, steps or self.exercise.steps))
+
+    def compared(self, case: Case, outcome: Outcome) -> Failure | None:
         exercise = self.exercise
-        outcome = self.guarded.run(case.args, steps or exercise.steps)
         if exercise.accept and not outcome.problem and outcome.value is not None:
             objection = exercise.accept(outcome.value, *case.args)
             return Failure(case, self.wanted(case), outcome, objection) if objection else None
