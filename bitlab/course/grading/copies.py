@@ -57,13 +57,13 @@ def choose(copies: list[Copy], is_one_student: bool) -> tuple[Submission, list[s
         doubts.append(f"{chosen.file} is a copy that bitlab set aside. The current one is missing.")
     if not rest:
         return chosen, doubts
-    rivals = [copy for copy in rest if copy.answers and copy.answers != best.answers]
+    rivals = [copy for copy in rest if copy.answers]
     if not is_one_student and have_several_authors(copy.entry for copy in (best, *rivals)):
         doubts.append(
             f"This may be several students' work: {_paths([best, *rivals])}. If so, give a "
             "--roster, or move each student's work to the top folder."
         )
-    elif tied := [copy for copy in rivals if copy.rank == best.rank]:
+    elif tied := [c for c in rivals if c.rank == best.rank and c.answers != best.answers]:
         doubts.append(f"{_paths([best, *tied])} differ, and nothing shows which is the latest.")
     ahead = [why for why, a, b in zip(_REASONS, best.rank, rest[0].rank, strict=True) if a != b]
     reason = f", which {ahead[0]}" if ahead else ""

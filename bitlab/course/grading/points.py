@@ -113,7 +113,8 @@ class Overrides:
         for student in students:
             keys = {("id", canonical(each)) for each in (student.id, *student.roster_ids) if each}
             keys |= {("exact", student.name), ("name", student.name.casefold())}
-            keys |= {("letters", squashed(student.name)), ("file", student.sender.name.casefold())}
+            keys |= {("letters", squashed(student.name))}
+            keys |= {("file", student.sender.name.casefold())} if student.submissions else set()
             for key in keys:
                 self._index[key].append(student)
 

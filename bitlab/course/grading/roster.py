@@ -128,7 +128,7 @@ class Roster:
         return list(dict.fromkeys(self.partly_called(name) + by_id if by_id else self.called(name)))
 
     def why_unlisted(self, sender: Sender) -> str:
-        return "Not in the roster, so the mark is in `grades.csv` alone."
+        return "Not in the roster. To give a student this mark, set their total in `overrides.csv`."
 
     def annotate(self, student: Student, person: Person) -> None:
         """Add what the row says about this student's work."""

@@ -145,6 +145,12 @@ def test_namesakes_are_listed_until_both_have_a_mark(week):
     assert week.gradebook == [f"{100 * n / len(CORE):.2f}" for n in (2, 1)] and not week.lines
 
 
+def test_an_override_may_name_unmatched_work_as_its_file_does(week):
+    week.grade({"Al Li.ipynb": work(1)}, "Name\nAl Li\nAl Li")
+    week.settle("Al Li,total,2,")
+    assert week.totals["Al Li (unmatched)"] == "2" and week.gradebook == ["", ""] and week.lines
+
+
 def test_a_roster_finds_students_in_any_folder_and_keeps_their_own_together(week):
     handed = ["A/Ada.ipynb", "A/Ben.ipynb", "B/late/Cy.ipynb", "Di/Ada.ipynb", "Zed/2.ipynb"]
     roster = "Name,ID\nAda,1\nBen,3\nCy,4\nDi,5\nEve,2"
