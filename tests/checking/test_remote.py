@@ -46,7 +46,8 @@ def test_the_solver_finds_the_one_input_that_an_answer_gets_wrong(body):
 
 
 def test_the_boundaries_of_every_field_are_tried():
-    body = "import struct\n    x = struct.unpack('f', struct.pack('I', bits))[0]\n    return x - x != 0"
+    body = "import struct\n    x = struct.unpack('f', struct.pack('I', bits))[0]\n"
+    body += "    return x - x != 0"
     assert failure_of(is_nan, body).case.args[0] & 0x7FFFFFFF == 0x7F800000
 
 
