@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -27,7 +27,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
-def _statements(source: str) -> list[ast.stmt] | None:
+def statements(source: str) -> list[ast.stmt] | None:
     """A cell's statements, or None if IPython could not read it."""
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -37,7 +37,7 @@ def _statements(source: str) -> list[ast.stmt] | None:
                 from IPython.core.inputtransformer2 import TransformerManager  # slow to load
 
                 return ast.parse(TransformerManager().transform_cell(source)).body  # %magics
-        except _UNREADABLE:
+        except UNREADABLE:
             return None
 
 
@@ -62,13 +62,13 @@ def _spelling(node: ast.AST) -> Iterator[str]:
             yield hex(part) if type(part) is int else ascii(part)
 
 
-def _fingerprint(statements: list[ast.stmt]) -> str:
-    return digest(" ".join(_spelling(ast.Module(statements, []))))
+def of_statements(nodes: list[ast.stmt]) -> str:
+    return digest(" ".join(_spelling(ast.Module(nodes, []))))
 
 
 def of_cell(source: str) -> str:
-    statements = _statements(source)
-    return digest(source) if statements is None else _fingerprint(statements)
+    nodes = statements(source)
+    return digest(source) if nodes is None else of_statements(nodes)
 
 
 def _outside_functions(node: ast.AST) -> Iterator[ast.AST]:
@@ -109,7 +109,7 @@ def definitions(source: str) -> dict[str, Definition]:
     """The notebook-wide names that a cell defines. Do not change the result."""
     found: dict[str, list[ast.stmt]] = {}
     imported: dict[str, list[ast.stmt]] = {}  # what else the line imports does not count
-    for statement in _statements(source) or []:
+    for statement in statements(source) or []:
         nodes = list(_outside_functions(statement))
         bound = set(filter(None, map(_bound, nodes)))
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -118,13 +118,22 @@ def definitions(source: str) -> dict[str, Definition]:
             for name in bound | (found.keys() & map(_altered, nodes)):
                 found.setdefault(name, []).append(statement)
     return {
-        name: Definition(_fingerprint(parts), frozenset().union(*map(_reads, parts)))
+        name: Definition(of_statements(parts), frozenset().union(*map(_reads, parts)))
         for name, parts in (imported | found).items()
     }
 
 
 def names_used(source: str) -> set[str]:
-    return set().union(*map(_reads, _statements(source) or []))
+    return set().union(*map(_reads, statements(source) or []))
+
+
+def _in_kernel(name: str, namespace: dict[str, Any]) -> Definition | None:
+    """The definition of this name that IPython ran last."""
+    value, cells = namespace[name], namespace.get("_ih", [])[::-1]
+    if getattr(value, "__globals__", None) is namespace:
+        # Its own cell comes first, since a later one may have failed before defining it.
+        cells.insert(0, "".join(linecache.getlines(value.__code__.co_filename)))
+    return next(filter(None, (definitions(cell).get(name) for cell in cells)), None)
 
 
 def of_answer(function: Callable[..., Any], namespace: dict[str, Any]) -> dict[str, str]:
@@ -135,17 +144,18 @@ def of_answer(function: Callable[..., Any], namespace: dict[str, Any]) -> dict[s
     waiting = names & {getattr(function, "__name__", "")} or names
     while waiting:
         name = waiting.pop()
-        value, cells = namespace[name], namespace.get("_ih", [])[::-1]
-        if getattr(value, "__globals__", None) is namespace:
-            # Its own cell comes first, since a later one may have failed before defining it.
-            cells.insert(0, "".join(linecache.getlines(value.__code__.co_filename)))
-        if latest := next(filter(None, (definitions(cell).get(name) for cell in cells)), None):
+        if latest := _in_kernel(name, namespace):
             found[name] = latest.fingerprint
             waiting |= (latest.uses & namespace.keys()) - found.keys()
     return dict(sorted(found.items()))
 
 
-def is_in(answer: dict[str, str], cells: Iterable[str]) -> bool:
-    """Whether these cells still hold all the code that `of_answer` found."""
-    held = {(name, d.fingerprint) for cell in cells for name, d in definitions(cell).items()}
-    return held.issuperset(answer.items())
+def is_current(answer: dict[str, str], namespace: dict[str, Any]) -> bool:
+    """Whether the kernel still has all the code that `of_answer` found."""
+    latest = {name: _in_kernel(name, namespace) for name in answer if name in namespace}
+    return answer == {name: each.fingerprint for name, each in latest.items() if each}
+
+
+def of_names(cells: Iterable[str]) -> set[tuple[str, str]]:
+    """Each name that these cells define, with its fingerprint, as `of_answer` pairs them."""
+    return {(name, d.fingerprint) for cell in cells for name, d in definitions(cell).items()}

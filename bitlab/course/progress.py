@@ -16,28 +16,31 @@ from bitlab.draw.progress import SHORT_ROUTE, LessonProgress, course_map
 from bitlab.exercises import BUILT_IN, Course
 
 
-def _is_written(name: str, code: list[NotebookNode], revision: Revision) -> bool:
-    """Whether a cell answers this exercise with something other than its starter code."""
-    unanswered = (revision.starters.get(name), fingerprint.of_cell(""))
-    return any(
-        fingerprint.of_cell(cell.source) not in unanswered
-        for cell in code
-        if exercise_of(cell) == name or name in fingerprint.definitions(cell.source)
-    )
+def _written(code: list[NotebookNode], revision: Revision) -> set[str]:
+    """The exercises that some cell answers with something other than their starter code."""
+    found, empty = set(), fingerprint.of_cell("")
+    for cell in code:
+        for name in revision.core.keys() & {
+            exercise_of(cell),
+            *fingerprint.definitions(cell.source),
+        }:
+            if fingerprint.of_cell(cell.source) not in (revision.starters.get(name), empty):
+                found.add(name)
+    return found
 
 
 def _standing(lesson: Lesson, file: str, notebook: NotebookNode) -> LessonProgress:
     revision = saved.revision_in(notebook, lesson)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    verdicts = {
+    held = fingerprint.of_names(cell.source for cell in code)
+    states = dict.fromkeys(_written(code, revision), "written") | {
         check.exercise: "solved" if check.status in SOLVED else "attempted"
         for check in saved.checks(notebook)
-        if fingerprint.is_in(check.code, (cell.source for cell in code))
+        if held.issuperset(check.code.items())
     }
     standing = LessonProgress(lesson.id, lesson.title, file, core={}, further={})
     for name, is_core in revision.core.items():
-        unchecked = "written" if _is_written(name, code, revision) else "unattempted"
-        (standing.core if is_core else standing.further)[name] = verdicts.get(name, unchecked)
+        (standing.core if is_core else standing.further)[name] = states.get(name, "unattempted")
     return standing
 
 
@@ -45,14 +48,19 @@ def _why_unchecked(standing: LessonProgress, notebook: NotebookNode) -> list[str
     """Running all cells clears every verdict, then stops at the first error."""
     code = [c for c in notebook.cells if c.cell_type == "code" and c.source.strip()]
     unchecked = set(standing.having("written"))
-    for position, (cell, following) in enumerate(pairwise(code)):
+    missed = (
+        position
+        for position, cell in enumerate(code)
+        if not (saved.ran_at(cell) or helps_with(cell))
+        and unchecked & fingerprint.names_used(cell.source)
+    )
+    for cell, following in pairwise(code[: max(missed, default=0) + 1]):
         errors = [
             o.get("ename") for o in cell.get("outputs", []) if o.get("output_type") == "error"
         ]
-        unrun = [c.source for c in code[position + 1 :] if not (saved.ran_at(c) or helps_with(c))]
-        missed = unchecked & set().union(*map(fingerprint.names_used, unrun))
-        if errors and missed and not saved.ran_at(following):
+        if errors and not saved.ran_at(following):
             first_line = cell.source.strip().splitlines()[0][:60].replace("`", "'")
+            first_line = first_line.encode(errors="replace").decode()  # half an emoji cannot print
             return [
                 f"{standing.file} stopped with {str(errors[0])[:40]} in the cell that starts "
                 f"`{first_line}`, so the checks below it did not run. Your answers are still "

@@ -49,7 +49,7 @@ def test_a_verdict_counts_while_its_code_is_there(checked, tmp_path, old, new, s
 
 def test_a_stored_fingerprint_keeps_matching():
     cell = "def collect(save, part):\n    return save | part"
-    assert fingerprint.is_in({"collect": "b97de2ef29a1"}, [cell])
+    assert fingerprint.of_names([cell]) == {("collect", "b97de2ef29a1")}
 
 
 def test_progress_names_the_cell_that_stopped_a_run(tmp_path):
