@@ -27,8 +27,8 @@ MAX_SHOWN_BITS = 4096
 
 Found = TypeVar("Found")
 
-# This kernel's latest status for each exercise. Nothing here is written to disk.
-_statuses: dict[str, Status] = {}
+# This kernel's latest status for each exercise, with the fingerprints of the code that earned it.
+_statuses: dict[str, tuple[Status, dict[str, str]]] = {}
 _hints_given: Counter[str] = Counter()
 
 # Each is told of a check as it starts, with None, and again with its verdict and that verdict's
@@ -110,10 +110,10 @@ def check(
     picture = feedback.verdict(verdict, _illustration(exercise, verdict))
     for listener in listeners:
         listener(exercise.name, function, (verdict, picture))
-    _statuses[exercise.name] = verdict.status
     mark: dict[str, Any] = {"exercise": exercise.name, "status": verdict.status}
     if _shell() and verdict.status != "unattempted":
         mark["code"] = fingerprint.of_answer(function, _shell().user_ns)
+    _statuses[exercise.name] = verdict.status, mark.get("code", {})
     return _shown(verdict, picture, bitlab=mark)
 
 
@@ -242,9 +242,18 @@ def show(
     _display(grid.numbers(labelled, width or natural, fields))
 
 
+def _standing(name: str) -> str:
+    """The latest status, if the answer has not changed since; or else why there is none."""
+    if name not in _statuses:
+        return "not checked"
+    status, code = _statuses[name]
+    has_changed = code and not fingerprint.is_current(code, _shell().user_ns)
+    return "changed since it was checked" if has_changed else status
+
+
 def scoreboard(lesson: str) -> None:
     """Show the latest verdict, since the kernel started, on each exercise of a lesson."""
     known = {exercise.lesson: exercise.lesson for exercise in Course.in_use.exercises.values()}
     number = _look_up(str(lesson).zfill(2), known, "lesson")
-    results = [(e.name, e.core, _statuses.get(e.name)) for e in Course.in_use.exercises_of(number)]
+    results = [(e.name, e.core, _standing(e.name)) for e in Course.in_use.exercises_of(number)]
     _display(feedback.scoreboard(number, results))

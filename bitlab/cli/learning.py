@@ -4,18 +4,32 @@ import argparse
 from pathlib import Path
 
 from bitlab.cli.arguments import AddCommand, add_course, path
-from bitlab.course import folder, lab
+from bitlab.cli.arguments import course as course_in
+from bitlab.course import folder, lab, saved
 from bitlab.course.homework.privacy import require_shareable
 from bitlab.course.lessons import find_lesson, lessons
 from bitlab.course.progress import progress
 from bitlab.errors import CourseError
-from bitlab.exercises import BUILT_IN
+from bitlab.exercises import BUILT_IN, Course
+
+
+def _meant(named: Path | None, course: Course | None) -> tuple[Path, Course]:
+    """The folder and the course, where either was left out. In Lab, they are the open ones."""
+    if opened := lab.open_course():
+        open_folder, open_course = opened[0], course_in(opened[1])
+        if course is None or course.folder == open_course.folder:
+            where = named or folder.default_folder(open_course, open_folder)
+            if named is None or where.resolve() == open_folder.resolve():
+                return where, open_course
+    course = course or BUILT_IN
+    return named or folder.default_folder(course), course
 
 
 def _folder(options: argparse.Namespace, *, to_change: bool = True) -> Path:
+    """This also settles `options.course`."""
+    where, options.course = _meant(options.dir, options.course)
     if to_change:
         require_shareable(options.course)
-    where: Path = options.dir or folder.default_folder(options.course)
     if to_change and options.course is not BUILT_IN and where.resolve() == options.course.folder:
         raise CourseError(f"{where} holds the course's originals. Name a folder for a copy.")
     return where
@@ -39,7 +53,7 @@ def _start(options: argparse.Namespace) -> None:
         first = next(iter(lessons(course).values()))
         notebook = copies[0].path if copies else where / first.path.name
         print(f"Opening {notebook.name}. To stop, press Ctrl-C twice here.", flush=True)
-        lab.launch(notebook, options.lab_arguments)
+        lab.launch(notebook, course, options.lab_arguments)
 
 
 def _progress(options: argparse.Namespace) -> None:
@@ -57,8 +71,8 @@ def _part_from_lab(notebooks: list[Path]) -> None:
 
 def _reset(options: argparse.Namespace) -> None:
     where, lesson = _folder(options), find_lesson(options.lesson, options.course)
-    for fresh, old in folder.reset(lesson, where).items():
-        print(f"{fresh} is a fresh copy.", *[f"Your old one is now {old.name}."] if old else [])
+    for fresh in folder.reset(lesson, where):
+        print(f"{fresh} is a fresh copy.")
     _part_from_lab([where / lesson.path.name])
 
 
@@ -73,19 +87,25 @@ def _update(options: argparse.Namespace) -> None:
     for problem in problems:
         print(f"Left as it is: {problem}")
     outdated = sorted((copy for copy in copies if copy.is_outdated), key=lambda copy: copy.path)
+    updated = []
     for copy in outdated:
-        merged, old = folder.update(copy)
+        try:
+            merged = folder.update(copy)
+        except saved.Unreadable as error:
+            print(f"Left as it is: {copy.path.name} {error}.")
+            continue
+        updated.append(copy.path)
         print(f"{copy.path.name} is now revision {copy.lesson.revision}.")
         news = {
             "Answers moved": ", ".join(merged.answers),
             "Other cells kept": merged.other_cells,
             "New exercises": ", ".join(merged.new_exercises),
-            "Your old copy": old.name,
         }
-        print(*(f"  {label}: {what}" for label, what in news.items() if what), sep="\n")
+        for label in filter(news.get, news):
+            print(f"  {label}: {news[label]}")
     if not outdated:
         print(f"No lesson in {where} has a newer revision.")
-    _part_from_lab([copy.path for copy in outdated])
+    _part_from_lab(updated)
 
 
 def add_commands(command: AddCommand) -> None:
@@ -94,7 +114,7 @@ def add_commands(command: AddCommand) -> None:
     start.epilog = "Arguments after -- go to JupyterLab, as in: bitlab start -- --port 9000"
     standing = command("progress", _progress, "show what is solved, and what to do next")
     reset = command("reset", _reset, "restore a lesson, and keep your copy under a new name")
-    reset.add_argument("lesson", metavar="LESSON", help="its number, such as 02")
+    reset.add_argument("lesson", metavar="LESSON", help="its number, such as 02, or review")
     update = command("update", _update, "move your answers into the lessons' newer revisions")
     for takes_folder in (start, standing, reset, update):
         takes_folder.add_argument(
@@ -105,3 +125,4 @@ def add_commands(command: AddCommand) -> None:
             help=f"your course folder (default: the one you are in, or {folder.DEFAULT_FOLDER})",
         )
         add_course(takes_folder)
+        takes_folder.set_defaults(course=None)

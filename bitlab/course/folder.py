@@ -1,7 +1,6 @@
 """The learner's own copy of the course. No work in it is ever overwritten or deleted."""
 
 import contextlib
-import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -14,13 +13,12 @@ from nbformat import NotebookNode
 from bitlab.course import saved
 from bitlab.course.lessons import Lesson, as_file, extras, lessons, support_files
 from bitlab.course.merging import Merged, merge
-from bitlab.course.writing import replace, staged, writing_to
+from bitlab.course.writing import is_kept_copy, keep_copy, replace, staged, writing_to
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.course import DECLARATIONS
 
 DEFAULT_FOLDER = "~/bitlab-course"
-BEFORE_RESET, BEFORE_UPDATE = ".before-reset", ".before-update"  # in the names of kept copies
 
 
 def shipped_files(course: Course = BUILT_IN) -> list[Path]:
@@ -29,8 +27,8 @@ def shipped_files(course: Course = BUILT_IN) -> list[Path]:
     return [*(Path(each.path.name) for each in notebooks), *support_files(course)]
 
 
-def default_folder(course: Course = BUILT_IN) -> Path:
-    """The copy of the course that we are in, or else the usual one."""
+def default_folder(course: Course = BUILT_IN, otherwise: Path | None = None) -> Path:
+    """The copy of the course that we are in, or `otherwise`, or else the usual one."""
     names = shipped_files(course)
     with contextlib.suppress(OSError):  # the current folder may have been deleted
         for folder in (Path.cwd(), *Path.cwd().parents):
@@ -39,12 +37,7 @@ def default_folder(course: Course = BUILT_IN) -> Path:
             if held > len(names) / 2 and not folder.samefile(course.folder):
                 return folder
     ending = "" if course is BUILT_IN else f"-{course.folder.name}"
-    return Path(DEFAULT_FOLDER + ending).expanduser()
-
-
-def is_set_aside(name: str) -> bool:
-    """Whether this is the name of a copy that `reset`, `update` or a site's upload has kept."""
-    return any(label in name for label in (BEFORE_RESET, BEFORE_UPDATE, ".before-upload"))
+    return otherwise or Path(DEFAULT_FOLDER + ending).expanduser()
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -52,7 +45,7 @@ def notebooks_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise CourseError(f"there is no folder {folder}. Run bitlab start to make it.")
     paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ipynb")
-    return [path for path in paths if not is_set_aside(path.name) and not path.name.startswith(".")]
+    return [path for path in paths if not is_kept_copy(path) and not path.name.startswith(".")]
 
 
 def lessons_in(
@@ -109,23 +102,15 @@ def changed_copies(folder: Path, course: Course = BUILT_IN) -> tuple[list[Copy],
     return sorted(copies, key=lambda copy: copy.path.stat().st_mtime, reverse=True), problems
 
 
-def _replace_keeping(folder: Path, files: dict[Path, bytes], label: str) -> dict[Path, Path | None]:
-    """Write files, having set aside any of the same names. Return where each old one now is."""
-    kept: dict[Path, Path | None] = {folder / name: None for name in files}
-    try:
-        with staged(folder) as draft:
-            for name, content in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
-            for target in filter(os.path.lexists, kept):
-                endings = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
-                names = (target.with_stem(f"{target.stem}{label}{ending}") for ending in endings)
-                kept[target] = target.rename(next(n for n in names if not os.path.lexists(n)))
-    finally:
-        for target, old in kept.items():
-            if old and not os.path.lexists(target):  # its replacement never came
-                old.rename(target)
-    return kept
+def _replace_keeping(folder: Path, files: dict[Path, bytes], command: str) -> list[Path]:
+    """Write files, having kept a copy of any with the same names. Return their paths."""
+    with staged(folder) as draft:
+        for name, content in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)
+        for name in files:
+            keep_copy(folder / name, command)
+    return [folder / name for name in files]
 
 
 def _data_of(lesson: Lesson) -> list[Path]:
@@ -149,27 +134,27 @@ def _declarations(course: Course) -> list[Path]:
     return [name for name in support_files(course) if name.parts[0] == DECLARATIONS]
 
 
-def reset(lesson: Lesson, folder: Path) -> dict[Path, Path | None]:
-    """Restore a lesson, and any file of its that differs. Return where each old file now is."""
+def reset(lesson: Lesson, folder: Path) -> list[Path]:
+    """Restore a lesson, and any file of its that differs. Return their paths."""
     notebooks_in(folder)  # a mistyped folder is an error, not a new course
     files = {Path(lesson.path.name): lesson.path.read_bytes()}
     files |= _differing([*_data_of(lesson), *_declarations(lesson.course)], lesson.course, folder)
-    return _replace_keeping(folder, files, BEFORE_RESET)
+    return _replace_keeping(folder, files, "reset")
 
 
 def renew_declarations(folder: Path, course: Course) -> list[Path]:
     """A course that is not installed has its exercises in the learner's folder. Update those."""
     files = _differing(_declarations(course), course, folder)
-    return list(_replace_keeping(folder, files, BEFORE_UPDATE))
+    return _replace_keeping(folder, files, "update")
 
 
-def update(copy: Copy) -> tuple[Merged, Path]:
-    """Move a copy's work into the newest revision. Return that, and where the old file now is."""
-    mine = saved.load(copy.path)
+def update(copy: Copy) -> Merged:
+    """Move a copy's work into the newest revision, unless that would make it `Unreadable`."""
+    mine, before = saved.load(copy.path), copy.path.stat()
     merged = merge(mine, copy.lesson.read(), saved.revision_in(mine, copy.lesson).cells)
-    files = {Path(copy.path.name): as_file(nbformat.from_dict(merged.notebook))}
-    kept = _replace_keeping(copy.path.parent, files, BEFORE_UPDATE)[copy.path]
-    assert kept
+    content = as_file(nbformat.from_dict(merged.notebook))
+    saved.check_size(len(content), "would be")
+    _replace_keeping(copy.path.parent, {Path(copy.path.name): content}, "update")
     with contextlib.suppress(OSError):  # so that `start` still opens the lesson last worked on
-        os.utime(copy.path, (kept.stat().st_atime, kept.stat().st_mtime))
-    return merged, kept
+        os.utime(copy.path, (before.st_atime, before.st_mtime))
+    return merged

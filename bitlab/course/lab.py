@@ -1,6 +1,8 @@
 """Opens JupyterLab on a lesson, and stops the kernel of a lesson that has been replaced."""
 
 import json
+import os
+import sysconfig
 import urllib.request
 from collections.abc import Sequence
 from http.client import HTTPException
@@ -8,6 +10,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from bitlab.exercises import Course
+
+# Set for all that Lab starts, so that a command in its terminal means the course that is open.
+_OPEN_FOLDER, _OPEN_COURSE = "BITLAB_OPEN_FOLDER", "BITLAB_OPEN_COURSE"
 _NEWS_POP_UP = "@jupyterlab/apputils-extension:announcements"
 _ANSWER_SECONDS = 15
 
@@ -18,7 +24,24 @@ def _without_news(handler: Any, page_config: dict[str, Any]) -> dict[str, Any]:
     return page_config | {"disabledExtensions": disabled}
 
 
-def launch(notebook: Path, lab_arguments: Sequence[str]) -> None:
+def open_course() -> tuple[Path, str] | None:
+    """If this process was started from our Lab: the learner's folder, and the course's own."""
+    folder, course = os.environ.get(_OPEN_FOLDER), os.environ.get(_OPEN_COURSE)
+    return (Path(folder), course) if folder and course else None
+
+
+def _prepare_terminals(server: Any, folder: Path, course: Course) -> None:
+    """They open in the learner's folder, and find the `bitlab` that is running."""
+    os.chdir(folder)
+    os.environ[_OPEN_FOLDER], os.environ[_OPEN_COURSE] = str(folder), str(course.folder)
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    terminals = server.web_app.settings.get("terminal_manager")
+    if terminals and "shell_command" not in server.terminado_settings:
+        # When its output is redirected, Jupyter asks for a login shell, which resets PATH.
+        terminals.shell_command = [part for part in terminals.shell_command if part != "-l"]
+
+
+def launch(notebook: Path, course: Course, lab_arguments: Sequence[str]) -> None:
     """Run Lab until it is shut down."""
     from jupyterlab.labapp import LabApp  # slow to load
 
@@ -34,6 +57,7 @@ def launch(notebook: Path, lab_arguments: Sequence[str]) -> None:
     ours = [f"{names[0]}={value}" for names, value in settings.items() if given.isdisjoint(names)]
     server = LabApp.initialize_server([*ours, *lab_arguments])  # type: ignore[no-untyped-call]
     server.web_app.settings["page_config_hook"] = _without_news
+    _prepare_terminals(server, notebook.parent, course)
     server.start()
 
 

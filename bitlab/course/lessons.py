@@ -18,7 +18,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from bitlab.checking import Exercise
-from bitlab.course.writing import replace
+from bitlab.course.writing import is_kept_copy, replace
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.course import DECLARATIONS
@@ -59,7 +59,8 @@ def read(path: Path) -> NotebookNode:
 
 
 def as_file(notebook: NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()
+    # UTF-8 cannot hold half of a surrogate pair. Its escape, such as \ud83d, is also JSON's.
+    return f"{nbformat.writes(notebook)}\n".encode(errors="backslashreplace")
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
@@ -69,7 +70,8 @@ def write(notebook: NotebookNode, path: Path) -> None:
 def notebook_paths(course: Course) -> list[Path]:
     """A lesson's file has a name that starts with its ID. Copies with longer names come later."""
     _ = course.exercises  # a missing or broken course says so itself
-    paths = sorted(course.folder.glob("[0-9][0-9][!0-9]*ipynb"), key=lambda p: (p.name[:2], p.stem))
+    found = (p for p in course.folder.glob("[0-9][0-9][!0-9]*ipynb") if not is_kept_copy(p))
+    paths = sorted(found, key=lambda path: (path.name[:2], path.stem))
     if not paths:
         raise CourseError(f"{course.folder} has no notebook with a name like 01_topic.ipynb.")
     return paths
@@ -166,4 +168,6 @@ def chosen(among: Mapping[str, Lesson], names: Sequence[str]) -> dict[str, Lesso
 
 
 def find_lesson(name: str, course: Course = BUILT_IN) -> Lesson:
-    return next(iter(chosen(lessons(course), [name]).values()))
+    """The review counts as one here."""
+    among = lessons(course) | {each.id: each for each in extras(course)}
+    return next(iter(chosen(among, [name]).values()))

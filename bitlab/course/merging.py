@@ -228,8 +228,8 @@ class _Merge:
         return draft.cells
 
 
-def _give_ids(cells: list[Cell]) -> None:
-    """Each cell needs one of its own."""
+def give_ids(cells: list[Cell]) -> None:
+    """Give each cell an ID of its own, the same one every time."""
     taken = set()
     for number, cell in enumerate(cells):
         while not isinstance(cell.get("id"), str) or cell["id"] in taken:
@@ -248,7 +248,7 @@ def merge(mine: Notebook, newer: Notebook, handed_out: Mapping[str, str]) -> Mer
             cell["execution_count"] = None  # ours would muddle the order that theirs ran in
     plan = _Merge(copy.deepcopy(mine["cells"]), notebook["cells"], handed_out)
     notebook["cells"] = plan.cells()
-    _give_ids(notebook["cells"])
+    give_ids(notebook["cells"])
     notebook["metadata"] |= {k: v for k, v in mine["metadata"].items() if k != "bitlab"}
     if choices := mine["metadata"].get("bitlab", {}).get("choices"):
         notebook["metadata"]["bitlab"]["choices"] = choices

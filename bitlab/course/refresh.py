@@ -6,12 +6,13 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from bitlab import fingerprint
 from bitlab.course.lessons import helps_with
 from bitlab.course.stored import keep_pictures
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    """Run a notebook in `folder` and leave it fit to store. Help cells stay unrun."""
+    """Run a notebook in `folder` and leave it fit to store. Help cells look unrun."""
     client = NotebookClient(
         notebook,
         kernel_name="python3",
@@ -27,6 +28,9 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
             cell.outputs, cell.execution_count = [], None
             if not helps_with(cell):
                 client.execute_cell(cell, index)
+            elif fingerprint.statements(cell.source):  # an author's, which later cells may need
+                client.execute_cell(cell, index)
+                cell.outputs, cell.execution_count = [], None
     keep_pictures(notebook)
     notebook.metadata.pop("language_info", None)  # it names one Python version
     return notebook

@@ -50,10 +50,14 @@ def parse(content: bytes) -> NotebookNode:
     return notebook
 
 
+def check_size(size: int, verb: str = "is") -> None:
+    if size > MAX_NOTEBOOK_BYTES:
+        raise Unreadable(f"{verb} over {MAX_NOTEBOOK_BYTES // 10**6} MB: clear its long outputs")
+
+
 def load(path: Path) -> NotebookNode:
     try:
-        if path.stat().st_size > MAX_NOTEBOOK_BYTES:
-            raise Unreadable(f"is over {MAX_NOTEBOOK_BYTES // 10**6} MB: clear its long outputs")
+        check_size(path.stat().st_size)
         return parse(path.read_bytes())
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}") from None

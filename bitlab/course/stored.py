@@ -9,6 +9,7 @@ from typing import Any
 from bitlab.draw.markup import WIDGET_MIME
 
 RUN_THIS_CELL = "<p>▶ Run this cell to show its control.</p>"
+_REVIEW = "# Review · "
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:
@@ -20,10 +21,16 @@ def keep_pictures(notebook: dict[str, Any]) -> None:
                 data.setdefault("text/html", RUN_THIS_CELL)
 
 
+def _is_ours(notebook: dict[str, Any]) -> bool:
+    """The review is not a lesson, so it has no metadata of ours, and is known by its title."""
+    texts = ("".join(cell.get("source", "")) for cell in notebook.get("cells", []))
+    return "bitlab" in notebook.get("metadata", {}) or any(t.startswith(_REVIEW) for t in texts)
+
+
 def before_saving(model: dict[str, Any], **_: Any) -> None:
     """Other notebooks on the same server are left alone."""
     content = model.get("content") or {}
-    if model.get("type") == "notebook" and "bitlab" in content.get("metadata", {}):
+    if model.get("type") == "notebook" and _is_ours(content):
         keep_pictures(content)
 
 

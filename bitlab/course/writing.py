@@ -5,6 +5,7 @@ Files are written in a hidden draft folder, and renamed into place once all are 
 
 import contextlib
 import errno
+import itertools
 import os
 import shutil
 import uuid
@@ -14,6 +15,8 @@ from pathlib import Path
 from bitlab.errors import CourseError
 
 DRAFT = ".bitlab-draft-"  # starts the name of a draft folder
+# A copy of a file that was replaced has one of these in its name. Uploads are the site's.
+_COPY_LABELS = (".before-reset", ".before-update", ".before-build", ".before-upload")
 
 _CAUSES = {
     (errno.ENOSPC,): "the disk is full. Free some space, and try again",
@@ -108,6 +111,26 @@ def replace(target: Path, content: bytes) -> None:
     """Write one file, over any that is there."""
     with staged(target.parent) as draft:
         (draft / target.name).write_bytes(content)
+
+
+def is_kept_copy(path: Path) -> bool:
+    return any(label in path.name for label in _COPY_LABELS)
+
+
+def keep_copy(path: Path, command: str) -> None:
+    """Copy a file that `command` is about to replace, if it is there, and say where the copy is.
+
+    Both happen first, so that a process which is killed later has lost nothing.
+    """
+    if not path.exists():
+        return
+    check_writable([path])
+    endings = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
+    names = (path.with_stem(f"{path.stem}.before-{command}{ending}") for ending in endings)
+    copy = next(name for name in names if not os.path.lexists(name))
+    with staged(path.parent) as draft:
+        shutil.copy2(path, draft / copy.name)
+    print(f"Your old {path.name} is kept as {copy}.", flush=True)
 
 
 def create(target: Path, content: bytes) -> None:

@@ -169,8 +169,8 @@ def reasons(asked: Prediction, chosen: int | None = None) -> Html:
     return markup.stack(headline, *whys, gap=4)
 
 
-def scoreboard(lesson: str, results: Sequence[tuple[str, bool, Status | None]]) -> Picture:
-    """Each exercise's name, whether it is core, and its latest status if it was checked."""
+def scoreboard(lesson: str, results: Sequence[tuple[str, bool, str]]) -> Picture:
+    """Each exercise's name, whether it is core, and its status or the reason that it has none."""
     core = [status for _, is_core, status in results if is_core]
     solved = sum(status in SOLVED for status in core)
     total = f"{solved} of {len(core)} core exercises solved since the kernel started."
@@ -178,7 +178,7 @@ def scoreboard(lesson: str, results: Sequence[tuple[str, bool, Status | None]]) 
         (
             code(name),
             "core" if is_core else "going further",
-            status_badge(status) if status else "not checked",
+            status_badge(status) if status in TITLES else status,
         )
         for name, is_core, status in results
     ]
@@ -192,4 +192,4 @@ def scoreboard(lesson: str, results: Sequence[tuple[str, bool, Status | None]]) 
         ),
         color=color,
     )
-    return Picture(html, "\n".join([total, *(f"{n}: {s or 'not checked'}" for n, _, s in results)]))
+    return Picture(html, "\n".join([total, *(f"{n}: {s}" for n, _, s in results)]))

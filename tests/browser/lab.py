@@ -67,8 +67,8 @@ class Server:
 
 
 @contextmanager
-def serve(home):
-    """Run `bitlab start` as a user whose home folder is `home`."""
+def serve(home, *folder):
+    """Run `bitlab start`, with any folder given, as a user whose home folder is `home`."""
     runtime = home / "runtime"
     env = os.environ | {
         "HOME": str(home),
@@ -77,7 +77,15 @@ def serve(home):
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
     }
     bitlab = shutil.which("bitlab", path=Path(sys.executable).parent) or "bitlab"
-    command = [bitlab, "start", "--", "--no-browser", "--port=0", "--expose-app-in-browser"]
+    command = [
+        bitlab,
+        "start",
+        *folder,
+        "--",
+        "--no-browser",
+        "--port=0",
+        "--expose-app-in-browser",
+    ]
     log = home / "lab.log"
     with log.open("w") as output:
         process = subprocess.Popen(
@@ -90,7 +98,7 @@ def serve(home):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
             time.sleep(0.1)
         info = json.loads(next(runtime.glob("jpserver-*.json")).read_text(encoding="utf-8"))
-        server = Server(home / "bitlab-course", info)
+        server = Server(Path(info["root_dir"]), info)
         yield server
     finally:
         if server:

@@ -11,7 +11,7 @@ from bitlab import Course, check, hint
 from bitlab.cli import main
 from bitlab.course.authoring.cells import write_cells
 from bitlab.course.authoring.new import MODULE, NOTEBOOK
-from bitlab.course.lessons import exercise_of, lessons, read, solved, write
+from bitlab.course.lessons import exercise_of, lessons, notebook_paths, read, solved, write
 from bitlab.course.refresh import execute
 from tests.cells import run_cell
 from tests.course.grading.handed_in import put, rows, untouched
@@ -258,3 +258,56 @@ def test_the_manuals_example_builds_from_text_cells_alone(folder):
     lesson = lessons(Course(folder))["02"]
     assert (lesson.title, lesson.core) == ("Subnets", ["netmask", "same_subnet"])
     assert [*filter(None, map(exercise_of, lesson.read().cells))] == [*lesson.core, "count_parts"]
+
+
+def edit_cell(path, start, text):
+    notebook = read(path)
+    next(cell for cell in notebook.cells if cell.source.startswith(start)).source += text
+    write(notebook, path)
+
+
+def test_build_refuses_a_learners_copy(folder, tmp_path, capsys):
+    mine = tmp_path / "mine"
+    assert bitlab("start", mine, "--course", folder, "--no-launch") == 0
+    edit_cell(mine / NOTEBOOK, "def group_rights", "\n    return mode >> 3 & 7")
+    before = files_in(mine)
+    assert bitlab("build", mine) == 1
+    assert "a learner's copy" in capsys.readouterr().err and files_in(mine) == before
+
+
+@pytest.mark.parametrize("start", ["def group_rights", "# Stuck?"])
+def test_build_keeps_a_copy_of_what_was_typed_in_its_cells(folder, capsys, start):
+    built = (folder / NOTEBOOK).read_bytes()
+    edit_cell(folder / NOTEBOOK, start, "\n# my own words")
+    typed = (folder / NOTEBOOK).read_bytes()
+    assert bitlab("build", folder) == 0
+    kept = folder / "01_permissions.before-build.ipynb"
+    assert kept.read_bytes() == typed and str(kept) in capsys.readouterr().out
+    assert (folder / NOTEBOOK).read_bytes() == built
+    assert notebook_paths(Course(folder)) == [folder / NOTEBOOK]
+
+
+def test_build_keeps_and_runs_an_authors_cell_that_calls_hint(folder):
+    own = 'MODE_BITS = 9\nhint("group_rights")'
+    notebook = read(folder / NOTEBOOK)
+    stuck = next(cell for cell in notebook.cells if cell.source.startswith("# Stuck?"))
+    stuck.source = own
+    notebook.cells.append(new_code_cell("MODE_BITS"))
+    write(notebook, folder / NOTEBOOK)
+    module = (folder / MODULE).read_text(encoding="utf-8")
+    (folder / MODULE).write_text(module.replace('"""Return', '"""Give'), encoding="utf-8")
+    assert bitlab("build", folder) == 0
+    assert [cell.outputs for cell in read(folder / NOTEBOOK).cells if cell.source == own] == [[]]
+    assert not list(folder.glob("*before-build*"))  # only starter code was replaced
+
+
+def test_in_labs_terminal_an_own_course_needs_no_naming(folder, tmp_path, monkeypatch, capsys):
+    mine, other = tmp_path / "mine", tmp_path / "other"
+    assert bitlab("start", mine, "--course", folder, "--no-launch") == 0
+    monkeypatch.setenv("BITLAB_OPEN_FOLDER", str(mine))
+    monkeypatch.setenv("BITLAB_OPEN_COURSE", str(folder))
+    (mine / MODULE).write_bytes(b"# mine")
+    assert bitlab("update") == bitlab("reset", "01") == 0
+    said = capsys.readouterr().out
+    assert [str(path) in said for path in mine.rglob("*.before-*")] == [True, True]
+    assert bitlab("start", other, "--no-launch") == 0 and (other / "review.ipynb").exists()

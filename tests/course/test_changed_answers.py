@@ -64,3 +64,21 @@ def test_progress_names_the_cell_that_stopped_a_run(tmp_path):
     standings, (problem,) = read_progress(tmp_path)
     assert set(standings[2].core.values()) == {"written"}
     assert "stopped with SyntaxError in the cell that starts `def collect(save, part)`" in problem
+
+
+def test_the_scoreboard_counts_a_verdict_while_its_code_is_in_the_kernel(tmp_path):
+    changes = [
+        "from bitlab import scoreboard",
+        "def collect(save, part):\n    return save + part",
+        SOURCES[2] + "  # as it was",
+        "NONE = 1",
+        "NONE = 0",
+        "del collect",
+    ]
+    sources = [*SOURCES, *(cell for change in changes for cell in (change, 'scoreboard("02")'))]
+    cells = execute(new_notebook(cells=[*map(new_code_cell, sources)]), tmp_path).cells
+    boards = [cell.outputs[0].data["text/plain"] for cell in cells[len(SOURCES) + 1 :: 2]]
+    assert [(board[0], board.splitlines()[1]) for board in boards] == 3 * [
+        ("1", "collect: proved"),
+        ("0", "collect: changed since it was checked"),
+    ]

@@ -52,7 +52,7 @@ def test_a_folder_that_cannot_be_written_gets_one_line(tmp_path, capsys, inside)
 
 def test_lab_opens_on_the_first_lesson_then_on_the_one_last_worked_on(course, monkeypatch):
     opened = []
-    monkeypatch.setattr("bitlab.course.lab.launch", lambda path, _: opened.append(path.name))
+    monkeypatch.setattr("bitlab.course.lab.launch", lambda path, *_: opened.append(path.name))
     main(["start", str(course)])
     for age, (number, name) in enumerate([("02", "renamed.ipynb"), ("00", "00_start_here.ipynb")]):
         notebook = lessons()[number].read()
@@ -134,3 +134,10 @@ def test_a_downloaded_lesson_or_our_originals_are_no_course_folder(tmp_path, mon
     for place in (tmp_path, NOTEBOOKS):
         monkeypatch.chdir(place)
         assert folder.default_folder().name == "bitlab-course"
+
+
+def test_reset_takes_the_review(course):
+    (course / "review.ipynb").write_bytes(b"used")
+    assert main(["reset", "review", str(course)]) == 0
+    assert (course / "review.ipynb").read_bytes() == (NOTEBOOKS / "review.ipynb").read_bytes()
+    assert (course / "review.before-reset.ipynb").read_bytes() == b"used"

@@ -1,3 +1,4 @@
+import cProfile
 import json
 
 import pytest
@@ -111,3 +112,23 @@ def test_a_damaged_notebook_is_named_and_the_rest_still_count(tmp_path, content)
 def test_a_missing_folder_gets_one_line(tmp_path, capsys):
     assert main(["progress", str(tmp_path / "nowhere")]) == 1
     assert "Run bitlab start" in capsys.readouterr().err
+
+
+def test_the_work_grows_in_step_with_the_cells(tmp_path):
+    def calls_with(count):
+        notebook = worked({"collect": "def collect(save, part):\n    return 0"})
+        mark = {"bitlab": {"exercise": "has_part", "status": "wrong", "code": {"has_part": "0"}}}
+        verdict = new_output("display_data", {"text/plain": ""}, metadata=mark)
+        error = new_output("error", ename="NameError", evalue="", traceback=[])
+        for n in range(count):
+            source = f"x{count}_{n} = collect({n}, 1)"
+            notebook.cells.append(new_code_cell(source, outputs=[verdict] * (n % 2)))
+        notebook.cells.append(new_code_cell("oops", outputs=[error]))
+        write(notebook, tmp_path / LESSON.path.name)
+        with cProfile.Profile() as profile:
+            read_progress(tmp_path)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls_with(0)  # fills the caches
+    none, some, twice = map(calls_with, (0, 100, 200))
+    assert twice - some < 1.1 * (some - none)

@@ -1,7 +1,10 @@
 """A course solved with the first release meets a later one."""
 
+import json
+import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
@@ -99,3 +102,50 @@ def test_update_takes_a_renamed_copy_and_leaves_a_damaged_one(course, capsys):
 
 def test_update_of_a_mistyped_folder_makes_nothing(tmp_path):
     assert main(["update", str(tmp_path / "nowhere")]) == 1 and not (tmp_path / "nowhere").exists()
+
+
+def test_half_an_emoji_in_a_note_is_carried_over(course):
+    notebook = solved_first_revision("02")
+    notebook.cells += [new_markdown_cell("Note \\\ud83d"), new_code_cell("x = '\ud83d'")]
+    (course / SAVE_FILE).write_text(json.dumps(notebook), encoding="ascii")
+    assert main(["update", str(course)]) == 0
+    sources = {cell.source for cell in saved.load(course / SAVE_FILE).cells}
+    assert {"Note \\\ud83d", "x = '\ud83d'"} <= sources
+
+
+def test_a_notebook_that_would_grow_past_the_limit_is_left(course, monkeypatch, capsys):
+    notebook = solved_first_revision("02")
+    notebook.cells.append(new_markdown_cell("\n" * 200_000))
+    notebook.cells[-1].source += "My notes"
+    content = json.dumps(notebook).encode()
+    (course / SAVE_FILE).write_bytes(content)
+    monkeypatch.setattr(saved, "MAX_NOTEBOOK_BYTES", 2_000_000)
+    assert main(["update", str(course)]) == 0
+    assert f"Left as it is: {SAVE_FILE} would be over 2 MB" in capsys.readouterr().out
+    assert (course / SAVE_FILE).read_bytes() == content
+
+
+@pytest.mark.parametrize("command", [["update"], ["reset", "02"]], ids=" ".join)
+def test_killed_at_any_point_the_lesson_is_there_and_its_copy_was_named(
+    course, monkeypatch, capsys, command
+):
+    """A kill runs no handler, so it leaves the files as they are between two renames."""
+    lesson, said, moments = course / SAVE_FILE, [], []
+
+    def watched(rename):
+        def and_look(*arguments, **options):
+            rename(*arguments, **options)
+            said.append(capsys.readouterr().out)
+            named = [p for p in course.glob("02*.before-*") if str(p) in "".join(said)]
+            moments.append(
+                lesson.exists() and SOLVED[SAVE_FILE] in map(Path.read_bytes, [lesson, *named])
+            )
+
+        return and_look
+
+    for name in SOLVED.keys() - {SAVE_FILE}:
+        (course / name).unlink()
+    for name in ("rename", "replace"):
+        monkeypatch.setattr(os, name, watched(getattr(os, name)))
+    assert main([*command, str(course)]) == 0
+    assert moments and all(moments) and lesson.read_bytes() != SOLVED[SAVE_FILE]

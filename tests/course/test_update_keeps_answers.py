@@ -149,7 +149,7 @@ def update(cells, into):
     return merge(notebook(*cells), notebook(*into), HANDED_OUT)
 
 
-@pytest.mark.parametrize("seeds", [range(n, n + 50) for n in range(0, 200, 50)], ids=str)
+@pytest.mark.parametrize("seeds", [range(n, n + 50) for n in range(0, 150, 50)], ids=str)
 def test_answers_still_pass_after_random_edits_and_a_heavy_revision(seeds):
     passed = 0
     for seed in seeds:

@@ -7,13 +7,14 @@ from pathlib import Path
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from bitlab import fingerprint
 from bitlab.checking import Exercise, Prediction
 from bitlab.course import revisions
 from bitlab.course.authoring import vetting
-from bitlab.course.authoring.cells import write_cells
+from bitlab.course.authoring.cells import is_generated, write_cells
 from bitlab.course.lessons import FORMAT, Lesson, built_lessons, chosen, notebook_paths, read_lesson
+from bitlab.course.merging import give_ids
 from bitlab.course.refresh import execute
+from bitlab.course.writing import keep_copy
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course, handout
 
@@ -27,6 +28,7 @@ def build(course: Course, only: Sequence[str] = (), mutants: str = "likely") -> 
     """
     handout.refuse_as_source(course.exercises.values(), course.folder)
     drafts = _drafts(course)
+    _refuse_learners_copy(course, drafts)
     wanted = list(chosen(drafts, only).values())
     if not only:
         _refuse_strays(course, drafts)
@@ -38,6 +40,8 @@ def build(course: Course, only: Sequence[str] = (), mutants: str = "likely") -> 
         notebooks |= {lesson: _prepared(lesson) for lesson in overviews if lesson not in notebooks}
     for lesson in sorted(notebooks, key=overviews.__contains__):
         run_or_explain(notebooks[lesson], lesson.path.parent, str(lesson.path))
+        if _would_lose_work(lesson, notebooks[lesson]):
+            keep_copy(lesson.path, "build")
         revision = revisions.publish(notebooks[lesson], lesson.path, course)
         print(f"Built {lesson.path.name}: revision {revision}.", flush=True)
     built_lessons.cache_clear()
@@ -55,6 +59,24 @@ def _drafts(course: Course) -> dict[str, Lesson]:
             other = found[lesson.id].path.name
             raise CourseError(f"{path}: {other} is lesson {lesson.id} too. Rename or move one.")
     return found
+
+
+def _refuse_learners_copy(course: Course, drafts: dict[str, Lesson]) -> None:
+    """Its lessons have been built, but the record of that stays with the author."""
+    is_built = any(lesson.revision for lesson in drafts.values())
+    if is_built and not (course.folder / revisions.RECORDS).is_dir():
+        raise CourseError(
+            f"{course.folder} looks like a learner's copy, and building would erase its answers. "
+            f"Build the author's folder. If this is it, put its {revisions.RECORDS} folder back, "
+            "or make an empty one."
+        )
+
+
+def _would_lose_work(lesson: Lesson, built: NotebookNode) -> bool:
+    """The file is read again, since it may have been saved while the lessons ran."""
+    staying = {cell.source for cell in built.cells}
+    cells = lesson.read().cells
+    return any(cell.source not in staying and not is_generated(cell, lesson) for cell in cells)
 
 
 def _refuse_strays(course: Course, drafts: dict[str, Lesson]) -> None:
@@ -82,8 +104,7 @@ def _prepared(lesson: Lesson) -> NotebookNode:
     for name in write_cells(notebook, lesson):
         print(f"{lesson.path.name}: {name} is no longer declared for it, so its cells go.")
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first with cell IDs
-    for number, cell in enumerate(notebook.cells):
-        cell.setdefault("id", fingerprint.digest(f"{number} {cell.source}")[:8])
+    give_ids(notebook.cells)
     notebook.metadata.kernelspec = KERNEL
     notebook.metadata.bitlab = {"lesson": lesson.id, "revision": 1, "format": FORMAT}
     if lesson.course is not BUILT_IN:

@@ -7,7 +7,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from bitlab import fingerprint
 from bitlab.checking import Exercise
+from bitlab.course import revisions
 from bitlab.course.lessons import DEMO_TAG, PRACTICE_CELLS, Lesson, exercise_of, helps_with
+from bitlab.course.merging import text_digest
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN
 
@@ -21,6 +23,7 @@ PRACTICE = """\
 
 These questions have fresh numbers every time, and get harder as you get them right. They are not \
 marked. Do a few now, and a few more in a day or two."""
+PRACTICE_CALL = 'from bitlab import practice\n\npractice("{0}")'
 
 
 def _new_cell(source: str) -> NotebookNode:
@@ -34,7 +37,12 @@ def _checked_by(cell: NotebookNode) -> str | None:
     return call[1] if call and cell.cell_type == "code" else None
 
 
-_ROLES = (exercise_of, _checked_by, helps_with)  # each names the exercise that a cell serves
+def _stuck_on(cell: NotebookNode) -> str | None:
+    """Only the cell that starts as ours does. An author's own may call `hint` too."""
+    return helps_with(cell) if cell.source.startswith(HELP.splitlines()[0]) else None
+
+
+_ROLES = (exercise_of, _checked_by, _stuck_on)  # each names the exercise that a cell serves
 
 
 def _states(cell: NotebookNode, name: str) -> bool:
@@ -110,13 +118,22 @@ def _end_with_practice(cells: list[NotebookNode], lesson: Lesson) -> None:
     cells[:] = [cell for cell in cells if cell.get("id") not in PRACTICE_CELLS]
     if has_drills:
         heading, call = PRACTICE_CELLS
-        source = f'from bitlab import practice\n\npractice("{lesson.id}")'
+        source = PRACTICE_CALL.format(lesson.id)
         boards = [i for i, cell in enumerate(cells) if cell.source.startswith("scoreboard(")]
         at = boards[-1] if boards else len(cells)
         cells[at:at] = [
             new_markdown_cell(PRACTICE, id=heading),
             new_code_cell(source, id=call, metadata={"tags": [DEMO_TAG]}),
         ]
+
+
+def is_generated(cell: NotebookNode, lesson: Lesson) -> bool:
+    """Whether this cell is just as some build wrote it, with nothing of a person's in it."""
+    if exercise_of(cell):
+        known = revisions.recorded(lesson.path.parent, lesson.id)
+        return any(text_digest(cell) == each.cells.get(cell.get("id")) for each in known)
+    ours = (HELP.format(helps_with(cell)), PRACTICE, PRACTICE_CALL.format(lesson.id))
+    return bool(_checked_by(cell)) or cell.source.strip() in ("", *ours)
 
 
 def write_cells(notebook: NotebookNode, lesson: Lesson) -> list[str]:
