@@ -128,10 +128,10 @@ class Step:
                 self._statements = [each for node in nodes or [] for each in _analysed(node)]
         except fingerprint.UNREADABLE:
             nodes, self._statements = None, []
-        self.is_broken = nodes is None
-        if self.is_broken or source.lstrip().startswith("%%"):  # not Python: go by its words
+        self._is_broken = nodes is None
+        if self._is_broken or source.lstrip().startswith("%%"):  # not Python: go by its words
             digest, defined = fingerprint.digest(source), re.findall(r"(?m)^def +(\w+)", source)
-            names = set(defined) if self.is_broken else {*defined, _UNSEEN + digest}
+            names = set(defined) if self._is_broken else {*defined, _UNSEEN + digest}
             self._statements = [_Statement(digest, set(re.findall(r"\w+", source)) - names, names)]
         self.writes = {name for statement in self._statements for name in statement.writes}
         self.checks = {n.removeprefix(VERDICT) for n in self.writes if n.startswith(VERDICT)}
@@ -154,7 +154,12 @@ class Step:
                     if not before.is_fixed:
                         scope[name] = before._replace(digest=digest, step=self)
             for name in statement.writes:
+                if self._is_broken and name in scope:
+                    continue  # it cannot run, so it replaces nothing
                 scope[name] = Binding(digest, self, reads, frozenset(changes), statement.is_fixed)
+                if name.startswith(_UNSEEN):  # one entry lists all of these, to save a search
+                    listed = scope[_UNSEEN].reads if _UNSEEN in scope else frozenset()
+                    scope[_UNSEEN] = Binding("", self, listed | {name})
         return inputs
 
 
@@ -169,8 +174,8 @@ def reached(names: Iterable[str], scope: Bindings) -> dict[str, Binding]:
         if name in scope:
             found[name] = scope[name]
             waiting += scope[name].reads
-        else:
-            waiting += (other for other in scope if other.startswith(_UNSEEN))
+        elif _UNSEEN in scope:
+            waiting += scope[_UNSEEN].reads
     return found
 
 

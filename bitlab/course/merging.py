@@ -53,10 +53,6 @@ def _has_verdict(cell: Cell) -> bool:
     return any(mark.get("status", "unattempted") != "unattempted" for mark in marks)
 
 
-def _has_error(cell: Cell) -> bool:
-    return any(output.get("output_type") == "error" for output in cell.get("outputs", []))
-
-
 def _counterparts(old: list[Cell], new: list[Cell], written: set[int]) -> dict[int, int]:
     """For each old cell that has one, the position of the same cell in the new revision."""
     clues = (  # what the old cell offers, and what the new one asks for; the surest first
@@ -102,17 +98,29 @@ def _note(text: str) -> Cell:
 class _Draft:
     """The merged notebook, as it is written from top to bottom."""
 
-    def __init__(self, unplaced: dict[Step, Cell]) -> None:
+    def __init__(self, old_steps: list[Step], unplaced: dict[Step, Cell]) -> None:
         self.cells: list[Cell] = []
         self.scope = dataflow.new_scope()
         self.unplaced = unplaced  # the learner's cells that are still to be added
-        self.failing: set[Step] = set()
+        self._old_steps = set(old_steps)
+        self._checks = [step for step in reversed(old_steps) if step.checks]
+        self._may_fail: set[Step] = set()
+
+    def overtakes_a_check(self, step: Step) -> bool:
+        """Whether an old cell, added here, would be above a check that it was below.
+
+        The check may have passed although this cell fails, as unfinished work does.
+        """
+        while self._checks and self._checks[-1] not in self.unplaced:
+            self._checks.pop()
+        is_old = step in self._old_steps
+        return is_old and any(check.position < step.position for check in self._checks[-1:])
 
     def add(self, cell: Cell, step: Step) -> None:
         self.cells.append(cell)
         sources = {binding.step for binding in step.run(self.scope).values()}
-        if _has_error(cell) or step.is_broken or not sources.isdisjoint(self.failing):
-            self.failing.add(step)  # unfinished work may end up over answers that are right
+        if step.source and (self.overtakes_a_check(step) or sources & self._may_fail):
+            self._may_fail.add(step)
             cell["metadata"]["tags"] = sorted({*cell["metadata"].get("tags", []), MAY_FAIL})
 
     def provide(self, needs: Bindings) -> None:
@@ -125,9 +133,14 @@ class _Draft:
             self.add(self.unplaced.pop(step, again), step)
 
     def add_learners(self, step: Step) -> None:
-        if step in self.unplaced:
-            self.provide(step.inputs)
-            self.add(self.unplaced.pop(step), step)
+        """Checks of one exercise stay in their order, since the last one counts."""
+        rivals = (
+            [c for c in reversed(self._checks) if c.checks & step.checks] if step.checks else []
+        )
+        for each in [*(check for check in rivals if check.position < step.position), step]:
+            if each in self.unplaced:
+                self.provide(each.inputs)
+                self.add(self.unplaced.pop(each), each)
 
 
 class _Merge:
@@ -193,7 +206,7 @@ class _Merge:
         runs_as_before = (
             i is not None
             and text_digest(self.old[i]) == text_digest(cell)
-            and not _has_error(self.old[i])
+            and not draft.overtakes_a_check(self.old_steps[i])
             and not dataflow.lacking(self.old_steps[i].inputs, draft.scope)
         )
         if not runs_as_before:
@@ -205,7 +218,7 @@ class _Merge:
         draft.add(cell, step)
 
     def cells(self) -> list[Cell]:
-        draft = _Draft({self.old_steps[i]: self._kept_cell(i) for i in self.kept})
+        draft = _Draft(self.old_steps, {self.old_steps[i]: self._kept_cell(i) for i in self.kept})
         places = _places(len(self.old), self.pairs, self.written, self.new)
         added = self.kept.difference(self.replaced.values())
         order = [(places[i], i) for i in added] + [(j, -1) for j in range(len(self.new))]

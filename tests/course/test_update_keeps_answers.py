@@ -20,7 +20,7 @@ NAMES = "abcde"
 RIGHT = {name: [x * 3 + n for x in range(4)] for n, name in enumerate(NAMES)}
 
 
-def run(cells):
+def run(cells, *, carry_on=False):
     """Run All. Return who passed their last check, who passes at the end, and any error."""
     verdicts, names = {}, {}
 
@@ -36,7 +36,7 @@ def run(cells):
         try:
             exec("".join(each["source"]) if each["cell_type"] == "code" else "", names)
         except Exception as raised:
-            if MAY_FAIL not in each["metadata"].get("tags", []):
+            if not carry_on and MAY_FAIL not in each["metadata"].get("tags", []):
                 error = raised
                 break
     at_the_end = {name for name in NAMES if passes(names.get(name))}
@@ -159,11 +159,16 @@ def test_answers_still_pass_after_random_edits_and_a_heavy_revision(seeds):
             edited = copy.deepcopy(mine)
             edit(edited, rng)
             mine = mine if run(edited)[2] else edited
+        if rng.random() < 0.3:  # Run All then stops part of the way down
+            for broken in ["def b(x:", "1 / 0", "row = 5", "del K"]:
+                mine.insert(rng.randrange(len(mine) // 2, len(mine)), cell(None, broken))
+            edit(mine, rng)
         checked, at_the_end, error = run(mine)
+        checked &= run(mine, carry_on=True)[0]  # not if it is replaced below the error
         result = update(mine, revised(rng))
         now_checked, now_at_the_end, now_error = run(result.notebook["cells"])
-        assert checked <= now_checked and at_the_end <= now_at_the_end, seed
-        assert error or not now_error, seed
+        assert checked <= now_checked, seed
+        assert error or (at_the_end <= now_at_the_end and not now_error), seed
         written = ["".join(c["source"]) for c in mine if text_digest(c) not in HANDED_OUT.values()]
         assert set(written) <= set(sources(result)), seed
         passed += len(checked)
