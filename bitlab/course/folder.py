@@ -45,7 +45,7 @@ def notebooks_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise CourseError(f"there is no folder {folder}. Run bitlab start to make it.")
     paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ipynb")
-    return [path for path in paths if not is_kept_copy(path) and not path.name.startswith(".")]
+    return [path for path in paths if not is_kept_copy(path.name) and not path.name.startswith(".")]
 
 
 def lessons_in(

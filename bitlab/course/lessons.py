@@ -70,7 +70,7 @@ def write(notebook: NotebookNode, path: Path) -> None:
 def notebook_paths(course: Course) -> list[Path]:
     """A lesson's file has a name that starts with its ID. Copies with longer names come later."""
     _ = course.exercises  # a missing or broken course says so itself
-    found = (p for p in course.folder.glob("[0-9][0-9][!0-9]*ipynb") if not is_kept_copy(p))
+    found = (p for p in course.folder.glob("[0-9][0-9][!0-9]*ipynb") if not is_kept_copy(p.name))
     paths = sorted(found, key=lambda path: (path.name[:2], path.stem))
     if not paths:
         raise CourseError(f"{course.folder} has no notebook with a name like 01_topic.ipynb.")

@@ -126,7 +126,7 @@ class _Draft:
     def provide(self, needs: Bindings) -> None:
         """Add the cells that give these names their needed values, if they have others."""
         for step in dataflow.steps_to_restore(needs, self.scope):
-            again = {"cell_type": "code", "source": step.source, "metadata": {}}
+            again: Cell = {"cell_type": "code", "source": step.source, "metadata": {}}
             again |= {"outputs": [], "execution_count": None}
             if step not in self.unplaced:
                 self.cells.append(_note(ADDED))

@@ -113,8 +113,8 @@ def replace(target: Path, content: bytes) -> None:
         (draft / target.name).write_bytes(content)
 
 
-def is_kept_copy(path: Path) -> bool:
-    return any(label in path.name for label in _COPY_LABELS)
+def is_kept_copy(name: str) -> bool:
+    return any(label in name for label in _COPY_LABELS)
 
 
 def keep_copy(path: Path, command: str) -> None:

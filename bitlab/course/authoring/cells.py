@@ -131,7 +131,7 @@ def is_generated(cell: NotebookNode, lesson: Lesson) -> bool:
     """Whether this cell is just as some build wrote it, with nothing of a person's in it."""
     if exercise_of(cell):
         known = revisions.recorded(lesson.path.parent, lesson.id)
-        return any(text_digest(cell) == each.cells.get(cell.get("id")) for each in known)
+        return any(text_digest(cell) == each.cells.get(cell.get("id", "")) for each in known)
     ours = (HELP.format(helps_with(cell)), PRACTICE, PRACTICE_CALL.format(lesson.id))
     return bool(_checked_by(cell)) or cell.source.strip() in ("", *ours)
 

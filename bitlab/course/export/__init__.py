@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from bitlab.course.export import for_nbgrader, pages
 from bitlab.course.lessons import (
-    CourseError,
     Lesson,
     as_file,
     chosen,
@@ -20,6 +19,7 @@ from bitlab.course.lessons import (
 )
 from bitlab.course.refresh import execute
 from bitlab.course.writing import create, writing_to
+from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course, handout
 
 # Each file's content is made only when it is written, so that a clash is refused at once.

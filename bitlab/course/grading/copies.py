@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from bitlab.course.folder import is_set_aside
 from bitlab.course.grading.files import Entry, original_name
 from bitlab.course.grading.plan import own_cells
 from bitlab.course.grading.records import Sender, Submission
+from bitlab.course.writing import is_kept_copy
 
 MAX_LISTED = 5
 
@@ -38,7 +38,7 @@ class Copy:
         # A platform dates each file by the download. A student's own zip has true dates.
         is_dated = not sender.platform or ".zip/" in path.lower()
         self.rank = (
-            not is_set_aside(entry.parts[-1]),
+            not is_kept_copy(entry.parts[-1]),
             bool(self.answers),
             not path.lower().endswith(".py"),
             int(sender.upload or 0),
@@ -53,7 +53,7 @@ def choose(copies: list[Copy], is_one_student: bool) -> tuple[Submission, list[s
     copies.sort(key=lambda c: (c.rank, len(c.answers), len(c.entry.path), c.entry.path))
     best, *rest = reversed(copies)
     chosen, doubts = best.submission, []
-    if is_set_aside(best.entry.parts[-1]):
+    if is_kept_copy(best.entry.parts[-1]):
         doubts.append(f"{chosen.file} is a copy that bitlab set aside. The current one is missing.")
     if not rest:
         return chosen, doubts

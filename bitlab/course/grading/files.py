@@ -17,12 +17,12 @@ from nbformat import NotebookNode
 
 from bitlab.checking.verdict import SOLVED
 from bitlab.course import saved
-from bitlab.course.folder import is_set_aside
 from bitlab.course.grading import scripts
 from bitlab.course.grading.records import Cell, Submission
 from bitlab.course.homework.assignment import RECORD, recorded
 from bitlab.course.lessons import support_files
 from bitlab.course.saved import MAX_NOTEBOOK_BYTES, Unreadable
+from bitlab.course.writing import is_kept_copy
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
 from bitlab.exercises.course import DECLARATIONS
@@ -101,7 +101,7 @@ def _declarations(course: Course) -> list[Path]:
 
 def original_name(name: str) -> str:
     """A file's name before bitlab set it aside, as in 02_save_file.before-reset-2.ipynb."""
-    return re.sub(r"\.before-[a-z]+(-\d+)?", "", name) if is_set_aside(name) else name
+    return re.sub(r"\.before-[a-z]+(-\d+)?", "", name) if is_kept_copy(name) else name
 
 
 def _open(path: Path) -> IO[bytes]:
