@@ -12,7 +12,8 @@ from bitlab.course.lessons import lessons
 from bitlab.exercises import catalogue, predictions
 
 RECORD = Path(__file__).with_name("released.json")
-REFERENCE = Path(__file__).parent.parent / "docs" / "reference.md"
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs" / "reference.md"
 
 
 def recorded():
@@ -83,10 +84,19 @@ def in_reference():
     return names
 
 
+def in_examples():
+    """What the docs' code and the example courses import, and what every handout imports."""
+    files = [*ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
+    text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    imports = re.findall(r"^from (bitlab[.\w]*) import ([\w, ]+)$", text, re.MULTILINE)
+    names = {f"{module}.{name}" for module, listed in imports for name in listed.split(", ")}
+    return names | {"bitlab.exercises.handout.load"}
+
+
 def today():
     exported = {f"bitlab.{name}" for name in bitlab.__all__}
     used = (used_in(lesson.read()) for lesson in lessons().values())
-    return declared().union(exported, in_reference(), *used)
+    return declared().union(exported, in_reference(), in_examples(), *used)
 
 
 if __name__ == "__main__":

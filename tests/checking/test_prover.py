@@ -143,6 +143,7 @@ def needs_z3(exercise):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "exercise", [*filter(needs_z3, catalogue().values())], ids=lambda e: e.name
 )
