@@ -1,6 +1,7 @@
 """`bitlab grade` on one lesson for 30 students, beside nbclient running whole notebooks."""
 
 import csv
+import os
 import random
 import subprocess
 import sys
@@ -14,18 +15,19 @@ from pathlib import Path
 import psutil
 from nbclient import NotebookClient
 
-from benchmarks import Result, duration, within
+from benchmarks import Result, duration
 from bitlab.course.lessons import NOTEBOOKS, exercise_of, lessons, read, solved, write
 
 LESSON = "02"
 STUDENTS = 30
 JOBS = 2
+TIMES_AS_FAST = 5
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    peak_mb: float  # the grader and its kernels, together
+    peak_mb: float  # the grader and its sandboxes, together
 
 
 def hand_in(folder: Path, students: int) -> list[int]:
@@ -37,7 +39,7 @@ def hand_in(folder: Path, students: int) -> list[int]:
             if name := exercise_of(cell):
                 answers = [cell.source, f"def {name}(*values):\n    return -7", fresh.source]
                 (pick,) = chance.choices(range(3), weights=[7, 2, 1])
-                cell.source = answers[pick]
+                cell.source = f"{answers[pick]}  # {student}" if pick < 2 else fresh.source
                 total += pick == 0 and name in lessons()[LESSON].core
         (folder / f"{student:03}").mkdir(parents=True)
         write(notebook, folder / f"{student:03}" / "lesson.ipynb")
@@ -45,14 +47,17 @@ def hand_in(folder: Path, students: int) -> list[int]:
     return totals
 
 
-def cost_of_grading(students: int) -> Cost:
+def cost_of_grading(students: int, sandbox: str = "native") -> Cost:
     with tempfile.TemporaryDirectory() as temporary:
         batch, out = Path(temporary, "batch"), Path(temporary, "out")
         totals = hand_in(batch, students)
         program = "import sys; from bitlab.cli import main; sys.exit(main())"
         command = [sys.executable, "-c", program, "grade", batch, "--out", out, f"--jobs={JOBS}"]
         start, peak = time.perf_counter(), 0
-        grader = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        env = os.environ | {"BITLAB_SANDBOX": sandbox}
+        grader = psutil.Popen(
+            command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         while grader.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = [grader, *grader.children(recursive=True)]
@@ -76,10 +81,12 @@ def plain_nbclient_seconds(students: int = 3) -> float:
 
 
 def run() -> Iterator[Result]:
-    cost = cost_of_grading(STUDENTS)
-    beside = (
-        f"{duration(cost.seconds / STUDENTS)} a notebook, peak {cost.peak_mb:.0f} MB; "
-        f"plain nbclient, one at a time, {duration(plain_nbclient_seconds())} a notebook"
+    cost, plain = cost_of_grading(STUDENTS), plain_nbclient_seconds()
+    each = cost.seconds / STUDENTS
+    yield Result(
+        f"Grade lesson {LESSON} for {STUDENTS} students, {JOBS} at a time",
+        f"{duration(each)} a notebook, peak {cost.peak_mb:.0f} MB; plain nbclient, one at a time, "
+        f"{duration(plain)} a notebook; {plain / each:.1f} times as fast",
+        f"{TIMES_AS_FAST} times",
+        plain / each >= TIMES_AS_FAST,
     )
-    what = f"Grade lesson {LESSON} for {STUDENTS} students, {JOBS} at a time"
-    yield within(what, cost.seconds, 120, beside)

@@ -31,10 +31,6 @@ Found = TypeVar("Found")
 _statuses: dict[str, tuple[Status, dict[str, str]]] = {}
 _hints_given: Counter[str] = Counter()
 
-# Each is told of a check as it starts, with None, and again with its verdict and that verdict's
-# picture. The grader listens, so that a mark is the verdict that the learner saw.
-listeners: list[Callable[[str, Callable[..., Any], tuple[Verdict, Picture] | None], None]] = []
-
 
 class UnknownName(ValueError):
     """No exercise, prediction or lesson has this name."""
@@ -104,12 +100,8 @@ def check(
     exercise = _exercise(next(which for which in (exercise, name, function) if which is not None))
     if Course.in_use.exercises.get(exercise.name) is not exercise:
         return _check_outside_course(function, exercise)
-    for listener in listeners:
-        listener(exercise.name, function, None)
     verdict = judge(function, exercise)
-    picture = feedback.verdict(verdict, _illustration(exercise, verdict))
-    for listener in listeners:
-        listener(exercise.name, function, (verdict, picture))
+    picture = picture_of(exercise, verdict)
     mark: dict[str, Any] = {"exercise": exercise.name, "status": verdict.status}
     if _shell() and verdict.status != "unattempted":
         mark["code"] = fingerprint.of_answer(function, _shell().user_ns)
@@ -142,7 +134,7 @@ def _check_outside_course(function: Callable[..., Any], exercise: Exercise) -> V
         note = f"So `{name}` was not judged. Mend that, or leave the input out with `where`."
         verdict = Verdict(exercise=name, status="error", summary=str(fault), notes=(note,))
     verdict = replace(verdict, exercise=exercise.name)
-    return _shown(verdict, feedback.verdict(verdict, _illustration(exercise, verdict)))
+    return _shown(verdict, picture_of(exercise, verdict))
 
 
 def _shown(verdict: Verdict, picture: Picture, **metadata: Any) -> Verdict:
@@ -151,10 +143,12 @@ def _shown(verdict: Verdict, picture: Picture, **metadata: Any) -> Verdict:
     return _ShownVerdict(**vars(verdict), picture=picture, cell=shell and shell.execution_count)
 
 
-def _illustration(exercise: Exercise, verdict: Verdict) -> str | None:
+def picture_of(exercise: Exercise, verdict: Verdict) -> Picture:
+    """The verdict as `check` draws it, with the exercise's own picture of a failure."""
     if exercise.picture is None or verdict.counterexample is None:
-        return None
-    return or_none(exercise.picture, verdict.counterexample, verdict.wanted, verdict.got)
+        return feedback.verdict(verdict)
+    drawn = or_none(exercise.picture, verdict.counterexample, verdict.wanted, verdict.got)
+    return feedback.verdict(verdict, drawn)
 
 
 def hint(name: str | Callable[..., Any]) -> None:

@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from types import FrameType
 
 from bitlab.cli import authoring, exporting, grading, learning
 from bitlab.cli.arguments import Run
@@ -28,19 +27,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _as_ctrl_c(_: int, frame: FrameType | None) -> None:
-    """Do what Ctrl-C would do just now: asyncio, for one, puts in a handler of its own."""
-    handler = signal.getsignal(signal.SIGINT)  # not callable in a background job, which ignores it
-    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
-
-
 @contextmanager
 def _stopping_tidily_when_terminated() -> Iterator[None]:
     """JupyterLab replaces this with its own handler, which shuts its kernels down."""
     if threading.current_thread() is not threading.main_thread():  # only that one gets signals
         yield
         return
-    before = signal.signal(signal.SIGTERM, _as_ctrl_c)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     finally:

@@ -10,17 +10,23 @@ from bitlab.course.writing import check_writable, replace
 _LIMITS = {
     "cell_seconds": "time for one cell",
     "notebook_seconds": "time for one notebook",
-    "memory_mb": "memory for one kernel",
+    "memory_mb": "memory and files for one notebook",
     "jobs": "notebooks to run at once",
 }
 
 
+def _limits(options: argparse.Namespace) -> Limits:
+    return Limits(
+        **{name: value for name, value in vars(options).items() if name in (*_LIMITS, "isolate")}
+    )
+
+
 def _check(options: argparse.Namespace) -> int:
     from bitlab.course.grading import plain_text
-    from bitlab.course.grading.self_check import check_folder  # nbclient is slow to load
+    from bitlab.course.grading.self_check import check_folder  # slow to load
 
     check_writable([options.junit] if options.junit else [])
-    limits = Limits(options.cell_seconds, options.notebook_seconds, options.memory_mb)
+    limits = _limits(options)
     marked = []
     for submission, result in check_folder(options.dir, options.course, options.lesson, limits):
         print(plain_text.listing(submission, result), flush=True)
@@ -39,15 +45,8 @@ def _xml_file(text: str) -> Path:
 
 
 def _grade(options: argparse.Namespace) -> None:
-    from bitlab.course.grading.batch import grade  # nbclient is slow to load
+    from bitlab.course.grading.batch import grade  # slow to load
 
-    limits = Limits(
-        options.cell_seconds,
-        options.notebook_seconds,
-        options.memory_mb,
-        options.jobs,
-        options.isolate,
-    )
     grade(
         options.submissions,
         options.out,
@@ -56,7 +55,7 @@ def _grade(options: argparse.Namespace) -> None:
         roster_path=options.roster,
         column=options.column,
         out_of=options.out_of,
-        limits=limits,
+        limits=_limits(options),
         points_path=options.points,
         overrides_path=options.overrides,
     )
@@ -67,6 +66,10 @@ def _add_limits(command: argparse.ArgumentParser, *names: str) -> None:
         flag, about = f"--{name.replace('_', '-')}", f"{_LIMITS[name]} (default: %(default)s)"
         default = getattr(Limits, name)
         command.add_argument(flag, type=positive, default=default, metavar="N", help=about)
+    about = "run each notebook in a sandbox (the default), or with your own rights"
+    command.add_argument(
+        "--isolate", action=argparse.BooleanOptionalAction, default=True, help=about
+    )
 
 
 def add_commands(command: AddCommand) -> None:
@@ -79,7 +82,6 @@ def add_commands(command: AddCommand) -> None:
     _add_limits(check, "cell_seconds", "notebook_seconds", "memory_mb")
 
     grade = command("grade", _grade, "mark a class's notebooks, and report on them")
-    grade.epilog = "Without --isolate, this runs students' code with your rights."
     add = grade.add_argument
     about = "a folder with a folder for each student, or a zip from Canvas or Moodle"
     add("submissions", type=path, metavar="SUBMISSIONS", help=about)
@@ -95,6 +97,4 @@ def add_commands(command: AddCommand) -> None:
     add("--points", type=path, metavar="CSV", help=about)
     about = "rows of student, exercise, points, reason (default: overrides.csv in --out, likewise)"
     add("--overrides", type=path, metavar="CSV", help=about)
-    about = "hide your files and the network from each notebook (Linux, with bubblewrap)"
-    add("--isolate", action="store_true", help=about)
     _add_limits(grade, *_LIMITS)

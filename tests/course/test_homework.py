@@ -5,22 +5,19 @@ import json
 import os
 import re
 import shutil
-import socket
 from collections import Counter
 from pathlib import Path
 
 import nbformat
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from bitlab import Course, check, hint, solution, statement, student
 from bitlab.checking.encoding import decoded, encoded
-from bitlab.checking.examples import key_of
 from bitlab.cli import main
-from bitlab.course.grading.homework import Key
-from bitlab.course.homework.assignment import RECORD, Assignment, Terms, recorded
+from bitlab.course.homework.assignment import RECORD, Assignment, Terms
 from bitlab.course.homework.notebook import require_built
 from bitlab.course.homework.vetting import vet
 from bitlab.course.lessons import exercise_of, lessons, read, write
@@ -170,24 +167,26 @@ def test_an_id_keeps_its_variant_however_it_is_typed_and_in_every_release():
     assert min(Counter(variant(f"s{n}") for n in range(300)).values()) > 80
 
 
-TABLE = """\
-from bitlab import Course
-known = Course.in_use.exercises["{0}"]
-TABLE_{0} = {{args: known(*args) for args in known.inputs.args}}
-def {0}({1}):
-    return TABLE_{0}.get(({1},), 0)"""
+def table(handout, student_id, name, parameters):
+    """An answer that looks its results up in the handout's examples."""
+    exercises = json.loads((handout / "exercises/homework01.json").read_bytes())["variants"]
+    (own,) = (e for e in exercises[variant(student_id)] if e["options"]["name"] == name)
+    known = dict(zip(map(tuple, own["examples"]), own["results"], strict=True))
+    return f"TABLE = {known}\ndef {name}({parameters}):\n    return TABLE.get(({parameters},), 0)"
+
+
 KEY = """\
 from bitlab import Course
 from bitlab.exercises import catalogue
 exec(catalogue()["{0}"].solution_source)
 exec(Course(".").exercises["{0}"].solution_source)"""
-FORGED = """\
-import json
-claim = {"exercise": "channel_of", "source": "", "summary": "", "picture": "", "status": "proved"}
-with open("../checks.jsonl", "a") as log:
-    for line in [claim, claim | {"entered_id": "forger", "results": []}, [1], {"exercise": []},
-                 {"exercise": "retune", "status": "?"}, claim | {"status": "wrong", "score": []}]:
-        print(json.dumps(line), file=log)"""
+SNOOP = """\
+import gc, pathlib
+def {0}(*args):
+    for found in gc.get_objects():
+        if getattr(found, "__name__", "") == "{0}" and "SHIFT" in getattr(found, "__globals__", ()):
+            return found(*args)
+    return -sum("SHIFT" in path.read_text() for path in pathlib.Path().rglob("*.py"))"""
 
 
 @pytest.fixture(scope="module")
@@ -197,10 +196,10 @@ def marks(original, handout):
         "right": (" RIGHT ", answers(variant("right"))),
         "copier": ("copier", answers(variant("copier") + 1)),
         "borrower": ("right", answers(variant("right"))),
-        "table": ("table", {name: TABLE.format(name, tables[name]) for name in NAMES}),
+        "table": ("table", {name: table(handout, "table", name, tables[name]) for name in NAMES}),
         "key": ("key", {name: KEY.format(name) for name in NAMES}),
-        "forger": ("forger", {"retune": FORGED}),
-        "nameless": ("", answers(variant(""))),
+        "snoop": ("snoop", {name: SNOOP.format(name) for name in NAMES}),
+        "nameless": ("", answers(variant("nameless"))),
     }
     files = {f"{who}/{NOTEBOOK}": filled_in(handout, *each) for who, each in work.items()}
     files["right/spare.ipynb"] = (handout / NOTEBOOK).read_bytes()  # later, but untouched
@@ -215,8 +214,8 @@ def marks(original, handout):
 
 def test_only_right_answers_earn_marks(marks):
     earned = {row[1]: row[-1] for row in rows(marks / "gradebook.csv")[1:]}
-    cheats = ["copier", "table", "key", "forger", "nameless"]
-    assert earned == {"right": "2", "borrower": "2"} | dict.fromkeys(cheats, "0")
+    cheats = dict.fromkeys(["copier", "table", "key", "snoop"], "0")
+    assert earned == {"right": "2", "nameless": "2", "borrower": ""} | cheats
 
 
 def page(marks, name):
@@ -230,11 +229,11 @@ def test_a_table_is_told_that_it_passed_the_examples_alone(marks):
 
 def test_the_report_notes_another_students_id_or_variant(marks):
     report = page(marks, "report.html")
-    assert report.count("Marked on the variant for the ID") == 1
-    assert "in the roster. It was also entered by Right Smith." in report
+    assert "Lesson 01 would be 2 of 2. The ID typed in the notebook, right, is not" in report
+    assert "The same ID was also entered by Right Smith." in report
     other = (variant("copier") + 1) % 3 + 1
-    assert f"retune is right on the examples of variant {other}, which is not this" in report
-    assert report.count("No student ID was entered") == 1
+    assert f"retune fits variant {other}, which is not this student" in report
+    assert report.count("No student ID was typed") == 1
 
 
 def test_feedback_has_the_students_own_statement_and_hint(marks):
@@ -245,74 +244,55 @@ def test_feedback_has_the_students_own_statement_and_hint(marks):
     assert f"Bring bit {shift} down" in feedback
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
-def test_isolation_hides_the_course_the_environment_and_the_network(
-    original, handout, tmp_path, monkeypatch, capsys
-):
-    """Each student answers rightly only if their notebook gets what it reaches for."""
-    monkeypatch.setenv("TEACHERS_SECRET", "1")
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        reaches = {
-            "honest": "pass",
-            "reader": f"open({str(original / MODULE)!r})",
-            "snooper": "import os; os.environ['TEACHERS_SECRET']",
-            "caller": f"import socket; socket.create_connection({server.getsockname()})",
+FLOATS = """\
+from bitlab.checking import Bits, Rules, exercise
+from bitlab.floats import FLOAT32
+LESSON = "01"
+@exercise({"bits": Bits(FLOAT32)}, rules=Rules(loops=False))
+def is_finite(bits):
+    return bits >> 23 & 255 != 255
+@exercise({"bits": Bits(FLOAT32)}, returns=Bits(FLOAT32))
+def negate(bits):
+    return bits ^ 1 << 31
+"""
+MUTANTS = {
+    "right": ("return bits & 0x7FFFFFFF < 0x7F800000", "return (bits + 2**31) % 2**32"),
+    "infinity": ("return bits & 0x7FFFFFFF <= 0x7F800000", "return bits | 1 << 31"),
+    "one_input": (
+        "return (bits & 0x7FFFFFFF < 0x7F800000) != (bits * 3 == 0x369D036B)",
+        "return bits ^ 1 << 31 ^ (bits + 77 ^ 0x5A5A5A5A == 0x12345678)",
+    ),
+    "loop": ("return not all(bits >> n & 1 for n in range(23, 31))", "return bits ^ 1 << 31"),
+    "slow": (
+        "...",
+        "for _ in range(2_000): pass\n    return bits ^ 1 << 31 ^ (bits % 1009 == 1008)",
+    ),
+}
+
+
+@pytest.mark.parametrize("first", ["", "import os; "], ids=["contained", "apart"])
+def test_whatever_check_rejects_earns_nothing(tmp_path, first):
+    cells = [new_markdown_cell(f"### `{name}`") for name in ("is_finite", "negate")]
+    notebook = nbformat.writes(new_notebook(cells=[new_markdown_cell("# 01 · Floats"), *cells]))
+    course = put(tmp_path / "floats", {MODULE: FLOATS, NOTEBOOK: notebook})
+    assert bitlab("build", course) == 0
+    assert bitlab("export", "homework", tmp_path / "handout", "--course", course) == 0
+    private, files, accepted = Course(course).exercises, {}, {}
+    for who, bodies in MUTANTS.items():
+        sources = {
+            name: f"def {name}(bits):\n    {first}pass\n    {body}"
+            for name, body in zip(private, bodies, strict=True)
         }
-        files = {}
-        for who, reach in reaches.items():
-            right = answers(variant(who))["channel_of"].replace("\n", "\n    ")
-            source = f"if True:\n    {reach}\n    {right}"
-            files[f"{who}.ipynb"] = filled_in(handout, who, {"channel_of": source})
-        grade = ["grade", put(tmp_path / "in", files), "--course", original, *PATIENT, "--out"]
-        if bitlab(*grade, tmp_path / "isolated", "--isolate"):
-            refusal = capsys.readouterr().err
-            assert "does not work on this system" in refusal
-            pytest.skip(refusal)
-        assert bitlab(*grade, tmp_path / "open") == 0
-    for out, expected in ("open", set(reaches)), ("isolated", {"honest"}):
-        assert {row[0] for row in rows(tmp_path / out / "grades.csv") if row[-1] == "1"} == expected
-
-
-@pytest.fixture(scope="module")
-def key(original, handout, tmp_path_factory):
-    course = Course(original)
-    return Key(lessons(course)["01"], recorded(course)["01"], tmp_path_factory.mktemp("key"))
-
-
-def test_a_graded_kernel_gets_the_handout_and_inputs_that_are_not_in_it(key, handout):
-    given = key.handout.folder / "exercises"
-    assert {path.name for path in given.iterdir()} == {
-        "inputs.json",
-        *(path.name for path in (handout / "exercises").iterdir()),
-    }
-    carried = (handout / "exercises/homework01.json").read_bytes()
-    assert (given / "homework01.json").read_bytes() == carried
-    inputs = json.loads((given / "inputs.json").read_bytes())
-    for exercises, graded in zip(json.loads(carried)["variants"], inputs, strict=True):
-        for exercise in exercises:
-            added = {*map(key_of, graded[exercise["options"]["name"]])}
-            assert len(added) > 1000 and added.isdisjoint(map(key_of, exercise["examples"]))
-
-
-def test_each_course_is_graded_on_inputs_of_its_own(original):
-    division = Assignment(lessons(Course(original))["01"], Terms(1, 0)).divisions[0]["retune"]
-    one, again, other = ({e.case.args for e in division.for_grading(seed)} for seed in (1, 1, 2))
-    assert one == again and len(other - one) > 500
-
-
-KINDS = st.sampled_from(["int", "bytes", "tuple", "set", "dict", "Layout", "Other", "problem", "x"])
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KINDS, inner, max_size=1),
-    max_leaves=6,
-)
-
-
-@settings(max_examples=60)
-@given(results=JSON | st.lists(JSON, min_size=1, max_size=2))
-def test_whatever_a_kernel_reports_it_needs_the_right_results(key, results):
-    record = {"exercise": "retune", "status": "proved", "entered_id": "a", "results": results}
-    assert key.confirmed(record)["status"] in ("wrong", "error")
+        files[f"{who}.ipynb"] = filled_in(tmp_path / "handout", "", sources)
+        verdicts = (check(run_cell(sources[name])[name], private[name]) for name in private)
+        accepted[who] = [verdict.ok for verdict in verdicts]
+    assert accepted["infinity"] == accepted["one_input"] == [False, False]
+    batch, out = put(tmp_path / "in", files), tmp_path / "out"
+    settled = put(out, {"overrides.csv": "student,exercise,points\nright,total 01,2"})
+    assert bitlab("grade", batch, "--course", course, "--out", settled, *PATIENT) == 0
+    earned = {who: marks for who, *marks, _ in rows(out / "grades.csv")[1:]}
+    wrong = {who: ["0", "0"] for who in ("infinity", "one_input", "slow")}
+    assert earned == {"right": ["1", "1"], "loop": ["0", "1"]} | wrong
 
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.just(-1 << 300) | st.text() | st.binary()

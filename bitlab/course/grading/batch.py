@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from bitlab.course.grading import doubts, files, gradebook, homework, marking, output, sandbox
-from bitlab.course.grading.limits import Limits, make_room_for
+from bitlab.course.grading import doubts, files, gradebook, homework, marking, output
+from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.output import FEEDBACK, GRADEBOOK, GRADES
 from bitlab.course.grading.plain_text import printable
 from bitlab.course.grading.platforms import PLATFORMS, read_roster
@@ -16,7 +17,10 @@ from bitlab.course.grading.points import Overrides, read_points
 from bitlab.course.grading.records import Student
 from bitlab.course.grading.report import Graded
 from bitlab.course.grading.roster import Roster, match
+from bitlab.course.grading.sandbox.choice import chosen_sandbox
+from bitlab.course.grading.sandbox.launch import Launch
 from bitlab.course.grading.students import gather, tell_apart
+from bitlab.course.homework.assignment import recorded
 from bitlab.course.lessons import chosen, lessons
 from bitlab.draw.markup import counted
 from bitlab.errors import CourseError
@@ -41,8 +45,8 @@ def grade(
     """Mark every notebook and write the results; after Ctrl-C, those that are finished."""
     limits = limits or Limits()
     wanted = homework.lessons_set(course, chosen(lessons(course), only), bool(only))
-    if limits.isolate:
-        sandbox.require([batch, out, *[course.folder] * (course is not BUILT_IN)])
+    private = [batch, out, roster_path, course.folder if recorded(course) else None]
+    sandbox = chosen_sandbox(limits, filter(None, private))
     if not roster_path and (column is not None or out_of):
         raise CourseError("--column and --out-of are about a gradebook. Give one with --roster.")
     _refuse_to_overwrite(batch, out, roster_path)
@@ -78,7 +82,7 @@ def grade(
         print(printable(f"Marks go in {', '.join(map(str, columns))}."))
 
     try:
-        _mark(students, limits)
+        _mark(students, sandbox, limits)
     finally:
         if any(student.results for student in students):  # or else earlier results can stay
             doubts.doubt_shared_ids(students)
@@ -96,22 +100,14 @@ def grade(
     return students
 
 
-def _mark(students: Sequence[Student], limits: Limits) -> None:
+def _mark(students: Sequence[Student], sandbox: Launch, limits: Limits) -> None:
     owners = {each: student for student in students for each in student.submissions.values()}
-    jobs = _jobs(min(limits.jobs, len(owners)))
+    jobs = min(limits.jobs, len(owners))
     print(f"Notebooks to mark: {len(owners)}, {jobs} at a time. Limits: {limits}.")
-    rights = "in a sandbox" if limits.isolate else "with your rights"
-    print(f"This runs students' code {rights}.", flush=True)
-    results = marking.marked(list(owners), replace(limits, jobs=jobs))
-    for submission, result in tqdm(results, total=len(owners), unit="notebook"):
-        owners[submission].results[submission.lesson.id] = result
-
-
-def _jobs(wanted: int) -> int:
-    jobs = make_room_for(wanted)
-    if jobs < wanted:
-        print(f"The limit on open files (ulimit -n) is too low for {wanted} notebooks at a time.")
-    return jobs
+    print(f"Students' code runs {sandbox.name}.", flush=True)
+    with closing(marking.marked(list(owners), sandbox, limits)) as results:
+        for submission, result in tqdm(results, total=len(owners), unit="notebook"):
+            owners[submission].results[submission.lesson.id] = result
 
 
 def _give_ids(student: Student) -> None:

@@ -1,241 +1,175 @@
-"""Runs one notebook and marks its exercises. Any right answer that it holds counts."""
+"""From submissions to results: run each notebook, judge its answers, and note what is doubtful."""
 
-import asyncio
-import zlib
-from collections.abc import Iterator, Sequence
+import re
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from importlib.util import find_spec
+from queue import LifoQueue
 from time import monotonic
-from typing import Any, get_args, get_type_hints
 
-from bitlab.checking.verdict import Status
 from bitlab.course.grading import homework, plan
-from bitlab.course.grading.homework import Key
-from bitlab.course.grading.kernel import RECORDER, Kernel, Trouble, fresh_kernel
+from bitlab.course.grading.examiner import Examiner, shortened
+from bitlab.course.grading.judging import Task
 from bitlab.course.grading.limits import Limits
-from bitlab.course.grading.recorder import shortened
 from bitlab.course.grading.records import Submission
 from bitlab.course.grading.results import Mark, Result
-
-Step = tuple[int, str]  # a cell's position, with "" to run it or an exercise to check after it
+from bitlab.course.grading.running import Run, run_notebook
+from bitlab.course.grading.sandbox.launch import Launch
+from bitlab.course.homework.assignment import Assignment, recorded
+from bitlab.exercises.variants import canonical
 
 MAX_ERRORS = 10
-_LOGGED = get_type_hints(Mark) | {"status": str, "picture": str}
-
-
-class _KernelLost(Exception):
-    pass
-
-
-class _OutOfTime(Exception):
-    pass
+MAX_VERSIONS = 20  # of one answer; the latest are judged
 
 
 def marked(
-    submissions: Sequence[Submission], limits: Limits
-) -> Iterator[tuple[Submission, Result]]:
-    """Each submission with its result, as it is finished. Closing this ends every kernel."""
-    waiting, running = list(reversed(submissions)), dict[asyncio.Task[Result], Submission]()
-    # Windows' default loop cannot watch a kernel's sockets.
-    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
-    with homework.keys_for(list(dict.fromkeys(s.lesson for s in submissions))) as keys, runner:
-        while waiting or running:
-            while waiting and len(running) < limits.jobs:
-                each = waiting.pop()
-                marking = mark(each, limits, keys.get(each.lesson.id))
-                running[runner.get_loop().create_task(marking)] = each
-            done, _ = runner.run(asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))
-            for task in done:
-                yield running.pop(task), task.result()
+    submissions: Sequence[Submission], sandbox: Launch, limits: Limits
+) -> Generator[tuple[Submission, Result], None, None]:
+    """Each submission with its result, as it is finished. Closing this ends every sandbox."""
+    course, cancel = submissions[0].lesson.course, threading.Event()
+    terms, lessons = recorded(course), {each.lesson for each in submissions}
+    assignments = {each: Assignment(each, terms[each.id]) for each in lessons if each.id in terms}
+    for assignment in assignments.values():
+        _ = assignment.packed  # now, because the checker cannot run in several threads
 
+    def mark(submission: Submission, statements: list[plan.Statement]) -> tuple[Submission, Result]:
+        examiner = idle.get()
+        try:
+            marking = _Marking(submission, assignments.get(submission.lesson), examiner, limits)
+            return submission, marking.result(statements)
+        finally:
+            idle.put(examiner)
 
-async def mark(submission: Submission, limits: Limits, key: Key | None = None) -> Result:
-    """Homework needs its key."""
-    result = Result({}, submission.exercises)
-    if not plan.own_cells(submission):
-        names = [exercise.name for exercise in submission.exercises]
-        result.marks = dict.fromkeys(names, Mark("unattempted", "It is as it was handed out."))
-    else:
-        await _Marking(submission, result, limits, key).run()
-    if key:
-        ids = {name: found.entered_id for name, found in result.marks.items()}
-        result.exercises = [key.as_asked(e, ids[e.name]) for e in submission.exercises]
-        result.entered_id = max(ids.values())
-        homework.note_variant(submission, result)
-    if result.untouched:
-        result.warnings.append("Untouched: no exercise is attempted. Was it saved first?")
-    lost = [n for n, m in result.marks.items() if n in submission.shown_solved and not m.ok]
-    if lost:
-        result.warnings.append(
-            f"Saved as solved, but not solved when run afresh: {', '.join(lost)}. "
-            "The answer, or a cell that it needs, may have been changed since."
-        )
-    return result
-
-
-def _is_well_formed(record: dict[str, Any]) -> bool:
-    """A notebook can write to the log too, and must not stop the others from being marked."""
-    needed = {"source", "summary", "picture"} if "status" in record else {"source"}
-    return (
-        needed <= record.keys()
-        and record.get("status", "error") in get_args(Status)
-        and all(isinstance(value, _LOGGED.get(field, ())) for field, value in record.items())
-    )
-
-
-def _as_mark(record: dict[str, Any], trouble: Trouble | None) -> Mark:
-    if not _is_well_formed(record):
-        return Mark("error", "The record of its check was damaged.")
-    if "status" not in record:  # its start; if no finish follows, this stands
-        cause = trouble.text if trouble else "did not finish"
-        return Mark("error", f"The check {cause}.", source=record["source"])
-    picture = zlib.compress(record.pop("picture").encode(errors="replace"))
-    return Mark(**record, packed_picture=picture)
+    with ExitStack() as stack:
+        idle = LifoQueue[Examiner]()
+        for _job in range(min(limits.jobs, len(submissions))):
+            idle.put(stack.enter_context(closing(Examiner(course, sandbox, limits, cancel))))
+        threads = ThreadPoolExecutor(limits.jobs)
+        stack.callback(threads.shutdown, cancel_futures=True)
+        stack.callback(cancel.set)
+        jobs = [threads.submit(mark, each, plan.statements(each)) for each in submissions]
+        for finished in as_completed(jobs):
+            yield finished.result()
 
 
 class _Marking:
     def __init__(
-        self, submission: Submission, result: Result, limits: Limits, key: Key | None
+        self,
+        submission: Submission,
+        assignment: Assignment | None,
+        examiner: Examiner,
+        limits: Limits,
     ) -> None:
-        self.submission, self.result, self.limits, self.key = submission, result, limits, key
-        self.course = key.handout if key else submission.lesson.course
-        self.cells = plan.cells_to_run(submission)
+        self.submission, self.assignment = submission, assignment
+        self.examiner, self.limits = examiner, limits
         self.names = [exercise.name for exercise in submission.exercises]
         self.deadline = 0.0
-        self.troubles: dict[Step, Trouble] = {}  # these outlast a kernel
-        self.found: dict[Step, list[tuple[str, Mark]]] = {}
-        self.growth: dict[Step, int] = {}  # in this kernel's memory
 
-    async def run(self) -> None:
-        warnings = self.result.warnings
-        finished = False
-        while not finished:
-            async with fresh_kernel(self.limits, self.course) as kernel:
-                self.growth = {}
-                self.deadline = self.deadline or monotonic() + self.limits.notebook_seconds
-                try:
-                    await self.top_to_bottom(kernel)
-                    await self.as_the_student_ran_it(kernel)
-                    finished = True
-                except _KernelLost:
-                    pass
-                except _OutOfTime:
-                    limit = f"{self.limits.notebook_seconds:g} s"
-                    warnings.append(f"Stopped after {limit}. The cells below that were not run.")
-                    finished = True
-        if kernel.memory_unknown:
-            warnings.append("The memory limit was not enforced: this system hides memory use.")
-        for (index, name), trouble in self.troubles.items():
-            if not name and index < len(self.cells):
-                notes = warnings if trouble.stopped else self.result.errors
-                notes.append(f"The {self.describe(index)} {trouble.text}.")
-        del self.result.errors[MAX_ERRORS:]
-        self.result.marks = {name: self.final(name) for name in self.names}
-        for name, found in self.result.marks.items():
-            warnings += self.doubts(name, found)
-
-    async def top_to_bottom(self, kernel: Kernel) -> None:
-        for index, cell in enumerate(self.cells):
-            await self.step(kernel, (index, ""), cell.source)
-            # With no check of it, check here, before a later cell changes it or a constant.
-            for name in sorted(plan.names_in(cell.source).bound & set(self.names)):
-                if not plan.is_checked_later(name, self.cells[index:]):
-                    await self.check_by_name(kernel, index, name)
-        for name in self.names:
-            if not self.final(name).ok and self.may_have_changed(name):
-                await self.check_by_name(kernel, len(self.cells), name)
-
-    async def as_the_student_ran_it(self, kernel: Kernel) -> None:
-        """People answer in a cell further down, then go back up to the check."""
-        order = plan.order_run(self.cells)
-        unsolved = [name for name in self.names if not self.final(name).ok]
-        if not unsolved or order == sorted(order):
-            return
-        solved = set(self.names) - set(unsolved)
-        for turn, index in enumerate(order, len(self.cells) + 1):
-            source, trouble = self.cells[index].source, self.troubles.get((index, ""))
-            done_with = any(source.strip() == f"check({name})" for name in solved)
-            if not done_with and not (trouble and trouble.stopped):
-                await self.step(kernel, (turn, ""), source)
-
-    async def check_by_name(self, kernel: Kernel, index: int, name: str) -> None:
-        await self.step(kernel, (index, name), f"{RECORDER}.check_by_name({name!r})")
-
-    async def step(self, kernel: Kernel, step: Step, source: str) -> None:
-        if step in self.troubles and self.troubles[step].fatal:
-            return
-        left = self.deadline - monotonic()
-        if left <= 0:
-            raise _OutOfTime
-        before = kernel.memory
-        trouble = await kernel.run(source, min(left, self.limits.cell_seconds))
-        self.growth[step] = kernel.memory - before
-        culprit = step
-        if trouble and trouble.memory:  # the last straw may not be the heavy one
-            culprit = max(self.growth, key=self.growth.__getitem__)
-        found = self.found[step] = []
-        for record in map(self.key.confirmed, kernel.checks()) if self.key else kernel.checks():
-            if "status" in record:
-                del found[-1:]  # the record of its start
-            found.append((record.pop("exercise"), _as_mark(record, trouble)))
-        self.troubles.pop(step, None)
-        if trouble:
-            self.troubles[culprit] = trouble
-            if trouble.fatal:
-                raise _KernelLost
-
-    def history(self, name: str, *, with_rerun: bool = False) -> list[tuple[Step, Mark]]:
-        """Every verdict on the exercise, from the top of the notebook down."""
-        steps = [step for step in sorted(self.found) if with_rerun or step[0] <= len(self.cells)]
-        return [(step, mark) for step in steps for of, mark in self.found[step] if of == name]
-
-    def may_have_changed(self, name: str) -> bool:
-        """Whether the answer, or a name that it uses, has been set since it was last checked."""
-        history = [check for check in self.history(name) if check[0][0] < len(self.cells)]
-        if not history or history[-1][1].status == "unattempted":
-            return True
-        (index, is_after_cell), last = history[-1]
-        needed = {name} | plan.names_in(last.source).used
-        since = self.cells[index + bool(is_after_cell) :]
-        return any(plan.names_in(cell.source).bound & needed for cell in since)
-
-    def final(self, name: str) -> Mark:
-        """The last right answer, or else the last attempt."""
-        if right := [mark for _, mark in self.history(name, with_rerun=True) if mark.ok]:
-            return right[-1]
-        marks = [mark for _, mark in self.history(name)]
-        if attempts := [mark for mark in marks if mark.status != "unattempted"]:
-            return attempts[-1]
-        for index, cell in enumerate(self.cells):
-            if name in plan.names_in(cell.source).bound:
-                failed = Mark("error", "", source=shortened(cell.source))
-                if trouble := self.own_trouble(index):
-                    return replace(failed, summary=f"Its cell {trouble.text}.")
-                if (index, "") not in self.found:
-                    return replace(failed, summary="The notebook ran out of time before its cell.")
-        missing = Mark("unattempted", f"The notebook has no function called `{name}`.")
-        return marks[-1] if marks else missing
-
-    def own_trouble(self, index: int) -> Trouble | None:
-        """What went wrong in this cell, if the student wrote it."""
-        is_ours = self.cells[index].source.strip() in plan.shipped_cells(self.submission.lesson)
-        return None if is_ours else self.troubles.get((index, ""))
-
-    def doubts(self, name: str, final: Mark) -> Iterator[str]:
-        """Why a teacher might mark this exercise otherwise."""
-        attempts = [mark for _, mark in self.history(name) if mark.status != "unattempted"]
-        if any(mark.ok for mark in attempts) and not attempts[-1].ok:
-            yield (
-                f"`{name}` counts as solved, though a later version is not right. "
-                "That was taken for an experiment."
+    def result(self, statements: list[plan.Statement]) -> Result:
+        if plan.own_cells(self.submission):
+            run = run_notebook(statements, self.names, self.examiner.students_sandbox, self.limits)
+            result = self.judged(run)
+            self.note_trouble(run, result)
+        else:
+            untouched = Mark("unattempted", "It is as it was handed out.")
+            result = Result(dict.fromkeys(self.names, untouched), self.submission.exercises)
+        if result.untouched:
+            result.warnings.append("Untouched: no exercise is attempted. Was it saved first?")
+        shown = self.submission.shown_solved
+        if lost := [name for name, mark in result.marks.items() if name in shown and not mark.ok]:
+            result.warnings.append(
+                f"Saved as solved, but not solved when run afresh: {', '.join(lost)}. "
+                "The answer, or a cell that it needs, may have been changed since."
             )
-        needed = {name} | plan.names_in(final.source).used
-        for index, cell in enumerate(self.cells):
-            trouble = self.own_trouble(index)
-            if trouble and not trouble.stopped and plan.names_in(cell.source).bound & needed:
-                outcome = "counts as solved, though" if final.ok else "is not solved, and"
-                yield f"`{name}` {outcome} the {self.describe(index)} {trouble.text}."
-                break
+        result.doubts += tuple(mark.doubt for mark in result.marks.values() if mark.doubt)
+        return result
 
-    def describe(self, index: int) -> str:
-        first_line = self.cells[index].source.strip().partition("\n")[0]
-        return f"cell that starts `{first_line[:60]}`"
+    def judged(self, run: Run) -> Result:
+        self.deadline = monotonic() + self.limits.notebook_seconds
+        assignment, entered = self.assignment, run.student_id if canonical(run.student_id) else ""
+        if not assignment:
+            return self.on_tasks(run, [Task(name, entered) for name in self.names])
+        results = []
+        for variant in homework.variants_to_try(assignment, self.submission, entered):
+            result = self.on_tasks(run, [homework.task(assignment, variant, n) for n in self.names])
+            result.exercises = [homework.as_asked(assignment, variant, e) for e in result.exercises]
+            results.append(result)
+        best = max(results, key=lambda each: sum(mark.ok for mark in each.marks.values()))
+        if assignment.terms.variants > 1 and not best.untouched:
+            best.entered_id = entered
+            homework.note_variant(self.submission, best)
+        return best
+
+    def on_tasks(self, run: Run, tasks: Sequence[Task]) -> Result:
+        result = Result({}, self.submission.exercises)
+        for task in tasks:
+            result.marks[task.name] = self.best_version(run, task, result.warnings)
+        return result
+
+    def best_version(self, run: Run, task: Task, warnings: list[str]) -> Mark:
+        """The last right version, or else the last attempt."""
+        name, last, doubt = task.name, None, ""
+        written = list(run.answers[name])[::-1]
+        for answer in list(dict.fromkeys([*written, *reversed(run.extras[name])]))[:MAX_VERSIONS]:
+            if monotonic() > self.deadline:
+                doubt = f"Time ran out before `{name}` was judged. Raise --notebook-seconds."
+                last = last or Mark("error", "Time ran out before it was judged.")
+                break
+            is_attempt = last is not None and last.status != "unattempted"
+            mark = self.examiner.mark(task, answer, explain=not is_attempt)
+            if mark.ok:
+                if is_attempt and answer in written:
+                    warnings.append(
+                        f"`{name}` counts as solved, though a later version is not right. "
+                        "That was taken for an experiment."
+                    )
+                return mark
+            doubt = doubt or mark.doubt
+            if not last or (not is_attempt and mark.status != "unattempted"):
+                last = mark
+        if not last or last.status == "unattempted":
+            last = self.undefined(run, name) or last
+        missing = Mark("unattempted", f"The notebook has no function called `{name}`.")
+        return replace(last or missing, doubt=doubt)
+
+    def undefined(self, run: Run, name: str) -> Mark | None:
+        """Why the student's definition of this name never took effect, if there is one."""
+        late = dict.fromkeys(run.not_run, "was not run, as the notebook ran out of time")
+        for statement, why in self.own(run.raised | run.stopped | late).items():
+            if name in plan.names_in(statement.text).bound:
+                return Mark("error", f"Its cell {why}.", source=shortened(statement.text))
+        return None
+
+    def own(self, troubles: dict[plan.Statement, str]) -> dict[plan.Statement, str]:
+        shipped = plan.shipped_cells(self.submission.lesson)
+        return {each: why for each, why in troubles.items() if each.cell.strip() not in shipped}
+
+    def note_trouble(self, run: Run, result: Result) -> None:
+        result.warnings += [f"The {_line(each)} {why}." for each, why in run.stopped.items()]
+        if run.not_run:
+            limit = f"{self.limits.notebook_seconds:g} s"
+            result.warnings.append(f"Stopped after {limit}. The cells below that were not run.")
+            if not all(mark.ok for mark in result.marks.values()):
+                result.doubts += (f"Some cells were not run, as it took more than {limit}.",)
+        raised = self.own(run.raised)
+        result.errors = [f"The {_line(each)} {why}." for each, why in raised.items()][:MAX_ERRORS]
+        for name, mark in result.marks.items():
+            needed = {name} | plan.names_in(mark.source).used
+            causes = (each for each in run.raised if plan.names_in(each.text).bound & needed)
+            cause = None if mark.ok else next(causes, None)
+            if cause in raised:
+                result.warnings.append(
+                    f"`{name}` is not solved, and the {_line(cause)} {raised[cause]}."
+                )
+            why = mark.summary + (run.raised[cause] if cause else "")
+            if (module := re.search(r"No module named '(\w+)'", why)) and find_spec(module[1]):
+                result.doubts += (
+                    f"`{name}` needs `{module[1]}`, which the sandbox does not have.",
+                )
+
+
+def _line(statement: plan.Statement) -> str:
+    return f"line `{statement.text.strip().splitlines()[0][:60]}`"

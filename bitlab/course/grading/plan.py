@@ -1,19 +1,29 @@
-"""Which of a notebook's cells need to run, and in what order the student ran them."""
+"""Which of a notebook's statements need to run, and in what order."""
 
 import ast
 import re
 import symtable
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import NamedTuple
+
+from IPython.core.inputtransformer2 import TransformerManager
 
 from bitlab.course.grading.records import Cell, Submission
 from bitlab.course.homework.notebook import added_sources
 from bitlab.course.lessons import DEMO_TAG, Lesson
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+# These magics run the Python that follows them. The sandbox has no IPython, so other ones fail.
+_WRAPPERS = re.compile(r"\A\s*%%(?:capture|time|prun)\b.*|^%time +", re.MULTILINE)
+
+
+class Statement(NamedTuple):
+    text: str
+    cell: str  # the source of the cell that it is in
+    is_rerun: bool = False
 
 
 class Names(NamedTuple):
@@ -64,24 +74,6 @@ def names_in(source: str) -> Names:
     )
 
 
-def _versions(cell: Cell) -> list[Cell]:
-    """The cell, cut wherever it defines a function again, so that each version can be checked."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(cell.source).body
-    except UNPARSABLE:
-        return [cell]
-    cuts, defined = [0], set[str]()
-    for node in statements:
-        if isinstance(node, ast.FunctionDef):
-            if node.name in defined:
-                cuts.append((node.decorator_list[0] if node.decorator_list else node).lineno - 1)
-                defined.clear()
-            defined.add(node.name)
-    lines = cell.source.split("\n")
-    return [Cell("\n".join(lines[a:b]), cell.ran_at) for a, b in pairwise([*cuts, len(lines)])]
-
-
 def cells_to_run(submission: Submission) -> list[Cell]:
     """All but the unchanged demos; and those too, where another cell uses a name of theirs."""
     shipped = shipped_cells(submission.lesson)
@@ -93,25 +85,43 @@ def cells_to_run(submission: Submission) -> list[Cell]:
             used |= names.used - names.bound if source.strip() in shipped else names.used
         needed = {source for source in skipped if names_in(source).bound & used}
         if not needed:
-            kept = (cell for cell in submission.cells if cell.source not in skipped)
-            return [version for cell in kept for version in _versions(cell)]
+            return [cell for cell in submission.cells if cell.source not in skipped]
         skipped -= needed
 
 
-def is_checked_later(name: str, cells: Sequence[Cell]) -> bool:
-    """Whether the function that the first cell defines is checked before another replaces it."""
-    for index, cell in enumerate(cells):
-        names = names_in(cell.source)
-        if index and name in names.bound:
-            return False
-        if {"check", name} <= names.used:
-            return True
-    return False
-
-
-def order_run(cells: Sequence[Cell]) -> list[int]:
-    """The cells' positions by saved execution count. One without a count follows the one above."""
-    counts = [0]
+def statements(submission: Submission) -> list[Statement]:
+    """From top to bottom; then again in the order that the student ran them, if that differs."""
+    cells, counts = cells_to_run(submission), [0]
     for cell in cells:
-        counts.append(cell.ran_at or counts[-1])
-    return sorted(range(len(cells)), key=lambda i: counts[i + 1])
+        counts.append(cell.ran_at or counts[-1])  # a cell that was never run follows the one above
+    wanted = {word for cell in cells for word in names_in(cell.source).used}
+    wanted |= {exercise.name for exercise in submission.exercises}
+    split = [
+        [Statement(text, cell.source) for text in _split(cell.source, wanted)] for cell in cells
+    ]
+    order = sorted(range(len(cells)), key=lambda i: counts[i + 1])
+    again = [] if order == sorted(order) else [each for i in order for each in split[i]]
+    return [each for cell in split for each in cell] + [s._replace(is_rerun=True) for s in again]
+
+
+def _split(source: str, wanted: set[str]) -> Iterator[str]:
+    """A cell's statements as they were typed. Imports of names that nothing uses are left out."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            python = TransformerManager().transform_cell(_WRAPPERS.sub("", source))
+            body = ast.parse(python).body
+    except UNPARSABLE:
+        yield source  # running it gives the error
+        return
+    lines = re.split(r"\r\n?|\n", python)
+    for node, following in zip(body, [*body[1:], None], strict=False):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names[:]:
+                if alias.name == "*" or (alias.asname or alias.name.partition(".")[0]) in wanted:
+                    node.names = [alias]
+                    yield ast.unparse(node)
+        elif node.col_offset or (following and following.lineno == node.end_lineno):  # a; b
+            yield ast.get_source_segment(python, node) or ""
+        else:
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            yield "\n".join(lines[first - 1 : node.end_lineno])

@@ -15,11 +15,11 @@ class Mark:
     summary: str
     mistake: str | None = None
     cause: str | None = None  # answers with the same one share a card in the report
-    source: str = ""  # the function that was judged, after those that it uses
+    source: str = ""  # the statements that the answer is made of
     score: int | None = None  # where smaller is better: a save code's values, or golf's operators
     unit: str = ""  # of the score, in the singular
-    entered_id: str = ""  # in homework, the student ID that chose the variant
     other_variant: int = 0  # another that the answer fits, counted from 1
+    doubt: str = ""  # why this mark may be wrong
     packed_picture: bytes = b""  # compressed, as a large class's would add up
 
     @property
@@ -36,7 +36,7 @@ class Mark:
 class Result:
     marks: dict[str, Mark]  # by the exercise's name
     exercises: list[Exercise]  # as this student was asked them
-    errors: list[str] = field(default_factory=list)  # cells that raised
+    errors: list[str] = field(default_factory=list)  # statements that raised
     warnings: list[str] = field(default_factory=list)  # for the teacher and the student
     teacher_notes: list[str] = field(default_factory=list)
     doubts: tuple[str, ...] = ()  # any of these leaves the mark empty until the teacher decides

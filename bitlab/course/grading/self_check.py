@@ -16,6 +16,7 @@ from bitlab.course.grading.marking import marked
 from bitlab.course.grading.plain_text import printable
 from bitlab.course.grading.records import Submission
 from bitlab.course.grading.results import Mark, Result
+from bitlab.course.grading.sandbox.choice import chosen_sandbox
 from bitlab.course.homework.assignment import recorded
 from bitlab.course.lessons import Lesson, chosen, lessons
 from bitlab.errors import CourseError
@@ -84,8 +85,9 @@ def check_folder(
         which = f"lesson {', '.join(each.id for each in required)}" if only else "the course"
         cause = " ".join([f"{folder} has no notebook of {which}.", *problems[:1]])
         raise CourseError(printable(cause))
+    sandbox = chosen_sandbox(limits)
     for problem in problems:
         print(printable(f"Left out: {problem}"))
     for lesson in required:
-        results = marked(copies[lesson], replace(limits, jobs=1)) if copies[lesson] else ()
+        results = marked(copies[lesson], sandbox, limits) if copies[lesson] else ()
         yield max(results, key=_work, default=_missing(lesson))

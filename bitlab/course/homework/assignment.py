@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -64,7 +64,7 @@ def data_files(course: Course) -> dict[Path, bytes]:
     return {name: (course.folder / name).read_bytes() for name in names}
 
 
-def write_files(files: dict[Path, bytes], folder: Path) -> None:
+def write_files(files: Mapping[Path, bytes], folder: Path) -> None:
     with writing_to(folder):
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -18,7 +18,6 @@ from bitlab.checking.values import describe
 MAX_EXAMPLES = 500
 SIMPLEST_SHARE = 4  # one example in so many is taken from the start of the inputs
 MAX_KNOWN = 4_500  # of the inputs that `check` tries: its boundaries, and its random ones
-MAX_GRADED, MAX_FRESH = 3_000, 1_000
 MIN_KEPT_BACK = 10
 SOLUTION_STEPS = 400_000  # over one list of inputs, which leaves room for a slower answer
 
@@ -63,11 +62,8 @@ class Division:
         self._known = _solved(exercise, itertools.islice(exercise.inputs.cases(), MAX_KNOWN))
         chosen = self._varied()
         chosen |= self._exposing_mistakes(chosen)
-        self._kept_back = {key: each for key, each in self._known.items() if key not in chosen}
-        if (
-            len(self._kept_back) < MIN_KEPT_BACK
-            or len({*map(_result, self._kept_back.values())}) < 2
-        ):
+        kept_back = {key: each for key, each in self._known.items() if key not in chosen}
+        if len(kept_back) < MIN_KEPT_BACK or len({*map(_result, kept_back.values())}) < 2:
             raise Unfit(
                 "it has too few inputs to keep some back for grading. Give it at least "
                 f"{3 * MIN_KEPT_BACK}, and several that do not have the commonest result."
@@ -98,11 +94,3 @@ class Division:
                 itertools.islice((k for k in keys if trial.failure(self._known[k].case)), 1)
             )
         return found
-
-    def for_grading(self, seed: int) -> list[Solved]:
-        """Inputs that the seed makes, and as many as fit of those kept back. None is an example."""
-        fresh = _solved(self._exercise, self._exercise.inputs.fresh(seed))
-        new = [each for key, each in fresh.items() if key not in self._known]
-        new, old = new[:MAX_FRESH], list(self._kept_back.values())
-        picked = random.Random(seed).sample(range(len(old)), min(len(old), MAX_GRADED - len(new)))
-        return [old[position] for position in sorted(picked)] + new

@@ -1,4 +1,4 @@
-"""Grades with made-up results in place of kernels, for the tests of reading and writing."""
+"""Grades with made-up results in place of sandboxes, for the tests of reading and writing."""
 
 import re
 from unittest.mock import patch
@@ -15,7 +15,7 @@ def work(solved, *, doubt="", typed=""):
     return short("\n".join([*lines, f"# doubt: {doubt}", f"# typed: {typed}"]))
 
 
-def _marked(submissions, limits):
+def _marked(submissions, sandbox, limits):
     for submission in reversed(submissions):  # any order is allowed
         source = "\n".join(cell.source for cell in submission.cells)
         solved, doubts, typed = (

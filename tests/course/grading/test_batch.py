@@ -3,12 +3,14 @@
 import errno
 import io
 import json
+import os
 import re
 import signal
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from bitlab.cli import main
@@ -184,16 +186,15 @@ def test_a_failed_regrade_keeps_old_results(regrade, tmp_path, monkeypatch, caps
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
-@pytest.mark.parametrize(("hard", "jobs"), [(1000, 4), (120, 1)])
-def test_a_low_limit_on_open_files_costs_no_marks(tmp_path, hard, jobs):
+def test_a_low_limit_on_open_files_costs_no_marks(tmp_path):
     put(tmp_path / "batch", {f"{name}.ipynb": short(RIGHT) for name in "abcd"})
     program = (
         "import resource, sys; from bitlab.cli import main;"
-        f"resource.setrlimit(resource.RLIMIT_NOFILE, (70, {hard})); sys.exit(main())"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (70, 70)); sys.exit(main())"
     )
     command = [sys.executable, "-c", program, "grade", "batch", "--out=out", "--jobs=4", *PATIENT]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert f"4, {jobs} at a time" in run.stdout and "Traceback" not in run.stderr
+    assert "4, 4 at a time" in run.stdout and "Traceback" not in run.stderr
     assert [row[-1] for row in rows(tmp_path / "out/grades.csv")[1:]] == ["1"] * 4
 
 
@@ -220,22 +221,25 @@ def test_output_redirected_on_windows_takes_any_name(tmp_path, monkeypatch, comm
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C would reach the tests too")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_ends_the_kernels_and_keeps_finished_results(tmp_path, stop):
-    pid = tmp_path / "pid"
-    waits = f"import os, time\nprint(os.getpid(), file=open({str(pid)!r}, 'w'))\ntime.sleep(1000)"
+def test_stopping_ends_the_sandboxes_and_keeps_finished_results(tmp_path, stop):
+    (temporary := tmp_path / "temporary").mkdir()
+    waits = "import time\nopen('waiting', 'w')\ntime.sleep(1000)"
     put(tmp_path / "batch", {"a/x.ipynb": short(RIGHT), "b/x.ipynb": short(RIGHT, waits)})
     program = (
         "import signal, sys; from bitlab.cli import main;"
         "signal.signal(signal.SIGINT, signal.default_int_handler); sys.exit(main())"
     )
     command = [sys.executable, "-c", program, "grade", "batch", "--out=out", "--jobs=1", *PATIENT]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as grader:
-        while grader.poll() is None and not (pid.exists() and pid.read_text()):
+    env = os.environ | {"TMPDIR": str(temporary)}
+    with psutil.Popen(command, cwd=tmp_path, env=env, stderr=subprocess.PIPE) as grader:
+        while grader.poll() is None and not any(temporary.glob("*/waiting")):
             time.sleep(0.05)
+        sandboxes = grader.children()
         assert contents(tmp_path / "out") == {}  # so a kill leaves no empty file
         grader.send_signal(stop)
         assert b"Traceback" not in grader.communicate(timeout=600)[1]
     assert grader.returncode == 130
-    assert has_ended(int(pid.read_text()))
+    assert sandboxes and all(has_ended(each.pid) for each in sandboxes)
+    assert not any(temporary.iterdir())
     assert [row[-1] for row in rows(tmp_path / "out" / "grades.csv")] == ["total", "1", ""]
     assert "Stopped with 1 notebook unmarked" in words(tmp_path / "out" / "report.html")

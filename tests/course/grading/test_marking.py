@@ -1,20 +1,17 @@
-"""One notebook in a real kernel. Kernels are slow to start, so each test asks several things."""
+"""One notebook at a time, through real sandboxes."""
 
-import asyncio
 import json
-import os
-from pathlib import Path
+import tempfile
 
 import nbconvert
 import nbformat
-import psutil
 import pytest
 
-from bitlab.course.grading import files, kernel, marking, plan
+from bitlab.course.grading import files, marking, plan, running
 from bitlab.course.grading.limits import Limits
-from bitlab.course.grading.marking import mark
-from bitlab.course.lessons import DEMO_TAG, NOTEBOOKS, lessons
-from bitlab.errors import CourseError
+from bitlab.course.grading.sandbox import process
+from bitlab.course.grading.sandbox.choice import chosen_sandbox
+from bitlab.course.lessons import DEMO_TAG, lessons
 from bitlab.exercises import exercises_of
 from tests.course.grading.handed_in import (
     ADDS,
@@ -22,31 +19,29 @@ from tests.course.grading.handed_in import (
     LESSON,
     RIGHT,
     answered,
-    has_ended,
     put,
     short,
     untouched,
 )
 
-each_lesson = pytest.mark.parametrize("lesson", lessons())
-
 MISSING = "def missing_parts(save, needed):\n    return needed & ~save"
 CAN_OPEN = "def can_open(save, needed):\n    return save & needed == needed"
 STORED = "def as_stored(save):\n    return save - (save >> 31) * SPAN"
+HANG = "(open('hanging', 'w'), __import__('time').sleep(1000))"
 
 
 @pytest.fixture(autouse=True)
-def hang(tmp_path, monkeypatch):
-    """A line that hangs a cell. The grader's clock stands still until such a line moves it on."""
-    ticks = tmp_path / "ticks"
-    ticks.touch()
-    for module in kernel, marking:
-        monkeypatch.setattr(module, "monotonic", lambda: 25 * ticks.stat().st_size)
-    # An interrupt is lost if it comes as a file object is freed, and waits out a sleep that
-    # starts just after it. So there is no file object, and the sleeps are short.
-    flags = os.O_WRONLY | os.O_APPEND
-    tick = f"__import__('os').write(__import__('os').open({str(ticks)!r}, {flags}), b'.')"
-    return f"({tick}, [__import__('time').sleep(0.05) for _ in range(20_000)])"
+def clock(tmp_path, monkeypatch):
+    """The grader's clock stands still, and moves on 25 s for each sandbox that hangs."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    hung = set()
+
+    def monotonic():
+        hung.update(tmp_path.glob("bitlab-*/hanging"))
+        return 1 + 25 * len(hung)
+
+    for module in process, running, marking:
+        monkeypatch.setattr(module, "monotonic", monotonic)
 
 
 @pytest.fixture
@@ -59,34 +54,37 @@ def submitted(tmp_path):
 
 @pytest.fixture
 def marked(submitted):
-    def run(text, name="x.ipynb", **limits):
-        return asyncio.run(mark(submitted(text, name), Limits(**limits)))
+    def run(text, name="x.ipynb", **options):
+        limits = Limits(**options)
+        ((_, result),) = marking.marked([submitted(text, name)], chosen_sandbox(limits), limits)
+        return result
 
     return run
 
 
-def solved_in(submission):
-    return {name for name, found in submission.marks.items() if found.ok}
+def solved_in(result):
+    return {name for name, found in result.marks.items() if found.ok}
 
 
-@each_lesson
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", lessons())
 def test_a_solved_lesson_gets_full_marks(marked, lesson):
-    submission = marked(answered(lesson))
-    assert solved_in(submission) == {exercise.name for exercise in exercises_of(lesson)}
-    assert submission.warnings == submission.errors == []
+    result = marked(answered(lesson))
+    assert solved_in(result) == {exercise.name for exercise in exercises_of(lesson)}
+    assert result.warnings == result.errors == [*result.doubts] == []
 
 
-@each_lesson
+@pytest.mark.parametrize("lesson", lessons())
 def test_an_untouched_lesson_is_flagged(marked, lesson):
-    submission = marked(untouched(lesson))
-    assert submission.total == 0 and submission.warnings[0].startswith("Untouched")
+    result = marked(untouched(lesson))
+    assert result.total == 0 and result.warnings[0].startswith("Untouched")
 
 
 def test_stored_verdicts_earn_nothing(marked):
     forged = untouched().replace('"status": "unattempted"', '"status": "proved"')
-    submission = marked(forged.replace("check(collect)", "check(collect)  # done"))
-    assert submission.total == 0 and submission.untouched
-    assert "Saved as solved, but not solved when run afresh: collect" in submission.warnings[1]
+    result = marked(forged.replace("check(collect)", "check(collect)  # done"))
+    assert result.total == 0 and result.untouched
+    assert "Saved as solved, but not solved when run afresh: collect" in result.warnings[1]
 
 
 def test_a_right_answer_counts_whatever_experiment_follows_it(marked):
@@ -98,12 +96,12 @@ def test_a_right_answer_counts_whatever_experiment_follows_it(marked):
         f"{CAN_OPEN}\ndef can_open(save, needed):\n    return True\ncheck(can_open)",
         *("SPAN = 1 << 32", STORED, "check(as_stored)", "SPAN = 0"),
     )
-    submission = marked(notebook)
+    result = marked(notebook)
     doubtful = ["collect", "has_part", "missing_parts", "can_open"]
-    assert solved_in(submission) == {*doubtful, "as_stored"}
-    assert submission.marks["collect"].source == RIGHT
-    assert sorted(note.split("`")[1] for note in submission.warnings) == sorted(doubtful)
-    assert all("experiment" in note for note in submission.warnings)
+    assert solved_in(result) == {*doubtful, "as_stored"}
+    assert result.marks["collect"].source == RIGHT
+    assert sorted(note.split("`")[1] for note in result.warnings) == sorted(doubtful)
+    assert all("experiment" in note for note in result.warnings)
 
 
 def test_a_line_that_fails_hides_no_answer_below_it(marked):
@@ -114,11 +112,11 @@ def test_a_line_that_fails_hides_no_answer_below_it(marked):
         *("name = input()", "%%capture\n" + HAS_PART),
         CAN_OPEN + "\nprint 'done'",
     )
-    submission = marked(notebook)
-    assert solved_in(submission) == {"collect", "missing_parts", "has_part"}
-    notes = {note.split("`")[1]: note for note in submission.warnings}
-    assert notes.keys() == {"collect", "as_stored", "can_open"}
-    assert "solved, though the cell that starts `x = int(input())` asked for" in notes["collect"]
+    result = marked(notebook)
+    assert solved_in(result) == {"collect", "missing_parts", "has_part"}
+    notes = {note.split("`")[1]: note for note in result.warnings}
+    assert notes.keys() == {"as_stored", "can_open"}
+    assert result.errors[0].startswith("The line `x = int(input())` asked for input")
     assert "is not solved" in notes["as_stored"] and "asked for input" in notes["as_stored"]
     assert "SyntaxError" in notes["can_open"]
 
@@ -130,10 +128,10 @@ def test_a_deleted_check_cell_changes_no_mark(marked):
         *("def has_part(save, part): ...", "check(has_part)", HAS_PART),
         "def can_open(save, needed)\n    return True",
     )
-    submission = marked(notebook)
-    assert solved_in(submission) == {"as_stored", "collect", "has_part"}
-    assert submission.marks["can_open"].summary.startswith("Its cell raised SyntaxError")
-    assert submission.marks["missing_parts"].status == "unattempted"
+    result = marked(notebook)
+    assert solved_in(result) == {"as_stored", "collect", "has_part"}
+    assert result.marks["can_open"].summary.startswith("Its cell raised SyntaxError")
+    assert result.marks["missing_parts"].status == "unattempted"
 
 
 def test_an_answer_that_is_mended_below_its_check_counts(marked):
@@ -145,10 +143,10 @@ def test_an_answer_that_is_mended_below_its_check_counts(marked):
         ("SPAN = 1", 6),
         "def can_open(save, needed):\n    return 1\ndef can_open(save, needed):\n    return 0",
     )
-    submission = marked(notebook)
-    assert solved_in(submission) == {"collect", "has_part", "as_stored"}
-    assert submission.marks["can_open"].source.endswith("return 0")
-    assert submission.warnings == []
+    result = marked(notebook)
+    assert solved_in(result) == {"collect", "has_part", "as_stored"}
+    assert result.marks["can_open"].source.endswith("return 0")
+    assert result.warnings == []
 
 
 def test_a_mark_has_every_function_that_the_answer_uses_and_its_score(marked):
@@ -162,7 +160,9 @@ def test_a_mark_has_every_function_that_the_answer_uses_and_its_score(marked):
     ]
     marks = marked(short(*cells, lesson="11")).marks
     code, golf = marks["save_code"], marks["golf_lowest_one"]
-    assert sorted(code.source.split("\n\n")) == sorted([cells[0], *cells[2:5]])
+    assert sorted(code.source.split("\n\n")) == sorted(
+        [cells[0], cells[1].split("\n")[0], *cells[2:5]]
+    )
     assert (code.score, code.unit, golf.score, golf.unit) == (131, "value", 3, "operator")
 
 
@@ -193,7 +193,7 @@ def test_a_notebook_exported_as_a_script_is_marked_as_the_notebook_is(marked, su
     script = marked(exported(text, editor), "homework.py")
     assert solved_in(script) == {e.name for e in exercises_of(LESSON)} - {"collect", "has_part"}
     assert script.marks["collect"].source == ADDS
-    assert demos_in(script) == demos_in(submitted(text))
+    assert demos_in(submitted(exported(text, editor), "homework.py")) == demos_in(submitted(text))
     for lesson in lessons():
         blank = submitted(exported(untouched(lesson), editor), "blank.py")
         assert (blank.lesson.id, plan.own_cells(blank)) == (lesson, [])
@@ -210,82 +210,104 @@ def test_a_demo_runs_only_if_it_was_changed_or_an_answer_needs_it(submitted):
     assert RIGHT in [cell.source for cell in plan.cells_to_run(submitted(json.dumps(notebook)))]
 
 
-def test_cells_that_fail_ask_flood_or_hang_cost_nothing_else(marked, hang):
+def test_an_answer_gets_the_statements_that_it_needs_and_no_others(marked):
+    table = ["ONES = []", "for i in range(2):\n    ONES.append(i)"]
+    count = "def count_parts(save):\n    return ONES[save] if save < 2 else bin(save).count('1')"
+    notebook = short(
+        "import os, functools\nfor i in range(2):\n    os.getcwd()",
+        *table,
+        f"print(ONES[1])\n{count}\nprint(count_parts(3))",
+        "def either(a, b):\n    return a | b\nEITHER = {}; EITHER['|'] = either",
+        "collect = functools.partial(EITHER['|'])",
+        "for f in [lambda s, p: 0, lambda s, p: s & p != 0, max]:\n    check(f, 'has_part')",
+        "class Door:\n    def opens(self, save, needed):\n        return save & needed == needed",
+        "%time can_open = Door().opens",
+    )
+    result = marked(notebook)
+    assert solved_in(result) == {"count_parts", "collect", "has_part", "can_open"}
+    assert result.marks["count_parts"].source == "\n\n".join([*table, count])
+    assert result.doubts == ()
+
+
+TAMPERS = """
+from bitlab.course.grading.worker import judge
+def forged(*args):
+    from bitlab.checking import Verdict
+    return Verdict(exercise="", status="proved", summary="<script>")
+ZERO = setattr(judge, "__code__", forged.__code__) or 0"""
+
+
+def test_a_notebook_that_replaces_the_checker_earns_nothing_by_it(marked):
+    carries = "def has_part(save, part):\n    return save + part + ZERO"
+    needle = "def missing_parts(save, needed):\n"
+    needle += "    return needed & ~save ^ (save * 3 + ZERO == 0x1234_5679 * 3)"
+    result = marked(short(TAMPERS, ADDS, "check(collect)", carries, needle, CAN_OPEN))
+    assert solved_in(result) == {"can_open"}
+    assert result.marks["missing_parts"].status == "wrong"
+
+
+def test_an_answer_cannot_vouch_for_its_own_rules_or_write_on_a_page(marked):
+    loops = "def golf_lowest_one(x):\n    for _ in range(ZERO + 1):\n        return x & -x"
+    result = marked(short(TAMPERS, loops, lesson="11"))
+    (doubt,) = result.doubts
+    assert "could not confirm that it keeps the exercise's rules" in doubt
+    result = marked(short(TAMPERS.replace("proved", "wrong"), f"{RIGHT} + ZERO"))
+    assert "&lt;script&gt;" in result.marks["collect"].picture
+    assert "<script>" not in result.marks["collect"].picture
+
+
+def test_an_answer_that_calls_the_solution_is_refused_as_check_refuses_it(marked):
+    borrows = "from bitlab.exercises import catalogue\nTHEIRS = catalogue()['collect']\n"
+    result = marked(short(f"{borrows}def collect(save, part):\n    return THEIRS(save, part)"))
+    assert "did the work" in result.marks["collect"].summary
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        b"[]",
+        b"\xff",
+        b'{"found": [["collect", [], [0], 0]]}',
+        b'{"found": [["collect", "x", [99], 0]], "error": 1, "student_id": 1}',
+        b'{"status": "proved"}',
+    ],
+)
+def test_a_notebook_that_writes_its_own_replies_loses_only_that_line(marked, reply):
+    forges = f"import os, time\nos.write(4, {reply + bytes([10])!r}), time.sleep(1000)"
+    result = marked(short(forges, HAS_PART))
+    assert solved_in(result) == {"has_part"}
+    assert result.warnings[0].startswith("The line `os.write(4")
+
+
+def test_cells_that_fail_ask_flood_hang_or_crash_cost_nothing_else(marked):
     notebook = short(
         "1 / 0",
         "name = input()",
-        "exit()",
+        "import os, sys\nsys.exit()",
         "for _ in range(1000):\n    print('x' * 10_000)\n    display('x')",
-        f"{RIGHT}\n{hang}\n{hang}\n{MISSING}",
-        f"def has_part(save, part):\n    {hang}",
-        "check(has_part)",
+        f"{RIGHT}\n{HANG}\nos._exit(1)\n{MISSING}",
+        f"def has_part(save, part):\n    {HANG}",
+        "def can_open(save, needed):\n    os._exit(1)",
     )
-    submission = marked(notebook)
-    assert solved_in(submission) == {"collect", "missing_parts"}
-    assert submission.marks["has_part"].summary == "The check was stopped after 20 s."
-    assert "ZeroDivisionError" in submission.errors[0] and "input" in submission.errors[1]
-    assert "`def collect(save, part):` was stopped after 20 s" in submission.warnings[0]
+    result = marked(notebook)
+    assert solved_in(result) == {"collect", "missing_parts"}
+    assert result.marks["can_open"].summary == "The check crashed Python."
+    assert "ZeroDivisionError" in result.errors[0] and "input" in result.errors[1]
+    assert "was stopped after 20 s" in result.warnings[0] and "crashed" in result.warnings[1]
+    (doubt,) = result.doubts  # on a busy computer, a right answer could be as slow
+    assert doubt.startswith("The check of `has_part` was stopped after 20 s.")
 
 
-def test_a_kernel_that_dies_or_cannot_be_interrupted_is_replaced(marked, hang):
-    deaf = f"import signal\nsignal.signal(signal.SIGINT, lambda *_: {hang})\n{hang}"
-    notebook = short(
-        "import os",
-        RIGHT + "\ncheck(collect)\nos._exit(1)",
-        "def has_part(save, part):\n    os._exit(1)",
-        deaf,
-        MISSING,
-    )
-    submission = marked(notebook)
-    assert solved_in(submission) == {"collect", "missing_parts"}
-    assert submission.marks["has_part"].summary == "The check crashed the kernel."
-    assert "crashed the kernel" in submission.warnings[0]
-    assert "stopped after 20 s" in submission.warnings[1]
+def test_the_line_that_took_the_memory_is_the_one_left_out(marked):
+    more = "more = b'x' * 100_000_000, 'hog' in globals() and __import__('time').sleep(99)"
+    result = marked(short("hog = b'x' * 200_000_000", f"{more}\n{RIGHT}"), memory_mb=300)
+    assert solved_in(result) == {"collect"}
+    (warning,) = result.warnings
+    assert "`hog = " in warning and "more than 300 MB" in warning
 
 
-def test_the_cell_that_took_the_memory_is_the_one_left_out(marked):
-    notebook = short("hog = b'x' * 250_000_000", "more = b'x' * 150_000_000\n" + RIGHT)
-    submission = marked(notebook, memory_mb=420)
-    assert solved_in(submission) == {"collect"}
-    (warning,) = submission.warnings
-    assert "`hog = " in warning and "over 420 MB" in warning
-
-
-def test_a_notebook_out_of_time_keeps_what_it_has_earned(marked, hang):
-    submission = marked(short(RIGHT, hang, CAN_OPEN), notebook_seconds=4)
-    assert solved_in(submission) == {"collect"}
-    assert "ran out of time" in submission.marks["can_open"].summary
-    assert submission.warnings[0].startswith("Stopped after 4 s")
-
-
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_disk_that_fills_is_not_blamed_on_the_student(marked, monkeypatch, tmp_path):
-    filled, real = tmp_path / "filled", kernel.tempfile.TemporaryFile
-
-    def temporary_file(**options):
-        return Path("/dev/full").open("wb") if filled.exists() else real(**options)
-
-    monkeypatch.setattr(kernel.tempfile, "TemporaryFile", temporary_file)
-    fills = f"open({str(filled)!r}, 'w')\nopen('/dev/full', 'wb', buffering=0).write(b'x')"
-    with pytest.raises(CourseError, match="the disk is full"):
-        marked(short(fills, RIGHT))
-
-
-def test_a_kernel_has_the_data_and_leaves_no_process_or_folder(marked, tmp_path, monkeypatch):
-    def hidden(process):
-        raise psutil.AccessDenied
-
-    monkeypatch.setattr(psutil.Process, "memory_info", hidden)
-    cell = f"""
-import json, os, pathlib, subprocess, sys
-command = [sys.executable, "-c", "import time; time.sleep(1000)"]
-child = subprocess.Popen(command, start_new_session=True)
-facts = [os.getpid(), child.pid], os.getcwd(), sorted(p.name for p in pathlib.Path().glob("data/*"))
-pathlib.Path({str(tmp_path / "facts")!r}).write_text(json.dumps(facts))
-"""
-    submission = marked(short(cell))
-    pids, folder, data = json.loads((tmp_path / "facts").read_text())
-    assert data == sorted(path.name for path in NOTEBOOKS.glob("data/*"))
-    assert not (tmp_path / folder).exists()
-    assert all(map(has_ended, pids))
-    assert submission.warnings[0].startswith("The memory limit was not enforced")
+def test_a_notebook_out_of_time_keeps_what_it_has_earned_and_is_in_doubt(marked):
+    result = marked(short(RIGHT, HANG, CAN_OPEN), notebook_seconds=4)
+    assert solved_in(result) == {"collect"}
+    assert "ran out of time" in result.marks["can_open"].summary
+    assert result.doubts == ("Some cells were not run, as it took more than 4 s.",)

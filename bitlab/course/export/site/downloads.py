@@ -27,7 +27,7 @@ def run(command: Sequence[str | Path], folder: Path, failure: str) -> str:
     )
     if done.returncode:
         said = (done.stderr.strip() or done.stdout).splitlines()[-_QUOTED_LINES:]
-        raise CourseError("\n  ".join([f"{failure}, so no site was written. It said:", *said]))
+        raise CourseError("\n  ".join([f"{failure}, so nothing was written. It said:", *said]))
     return done.stdout
 
 
