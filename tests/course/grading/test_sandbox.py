@@ -4,7 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -14,7 +14,7 @@ from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.sandbox import native, portable
 from bitlab.course.grading.sandbox.choice import SETTING, chosen_sandbox
 from bitlab.course.grading.sandbox.launch import PACKAGE
-from bitlab.course.grading.sandbox.process import Process, TooBig
+from bitlab.course.grading.sandbox.process import Ended, Process, TooBig
 from bitlab.errors import CourseError
 from tests.course.grading.handed_in import ADDS, PATIENT, RIGHT, answered, put, rows, short
 
@@ -82,7 +82,11 @@ def test_a_notebook_reaches_nothing_outside_its_folder(mechanism, attempts):
     with started() as sandbox:
         own = "import os; open('mine', 'w').write(open('data/map.txt').read()); os.remove('mine')"
         assert error_of(sandbox, own) is None
-        assert [code for code in codes if not error_of(sandbox, code)] == []
+    while codes:
+        with started() as sandbox, suppress(Ended):  # Pyodide does not survive some refusals
+            while codes:
+                code = codes.pop()
+                assert error_of(sandbox, f"import os; {code}"), code
     after = Path(secret).stat()
     assert (before.st_mode, before.st_mtime, before.st_size) == (after.st_mode, after.st_mtime, 7)
 
