@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bitlab.draw.markup import Html, beside, prose, tag
+from bitlab.draw.markup import Html, beside, caption, prose, tag
 from bitlab.draw.palette import AMBER, BLUE, INK, LINE, MONO, WHITE, tint
 
 MAX_UPLOAD = 10_000_000  # Jupyter's server drops the connection at a message of 10 MiB
@@ -23,8 +23,12 @@ def button(
     pressed: bool | None = None,
     label: str | None = None,
     primary: bool = False,
+    kept: bool = False,
 ) -> Html:
-    """`pressed` makes it a toggle; `label` is read out in place of the text."""
+    """`pressed` makes it a toggle; `label` is read out in place of the text.
+
+    A stored picture shows the text only if the button is pressed or `kept`.
+    """
     colors = f"color:inherit;background-color:{tint(LINE)};border:1px solid {LINE}"
     if pressed or primary:
         colors = f"color:{WHITE};background-color:{BLUE};border:1px solid {BLUE}"
@@ -32,6 +36,7 @@ def button(
         "button",
         text,
         type="button",
+        data_kept="" if kept else None,
         aria_label=label,
         aria_pressed=None if pressed is None else str(pressed).lower(),
         style=f"display:inline-block;padding:3px 12px;border-radius:6px;font-size:13px;{colors}"
@@ -42,12 +47,14 @@ def button(
 
 def choices(label: str, name: str, options: Iterable[Any], chosen: Any) -> Html:
     """A row of buttons of which one is down. The argument is the option's text."""
+    options = list(options)
     buttons = [button(option, name, option, pressed=option == chosen) for option in options]
     return tag(
         "div",
         beside(tag("span", label), *buttons, gap=6, align="center"),
         role="group",
         aria_label=label,
+        data_live_only=None if chosen in options else "",
     )
 
 
@@ -57,7 +64,7 @@ def text_box(
     """A box that reports its text on Enter or on leaving it, with any problem beside it."""
     box = tag(
         "input",
-        value=value,  # first, for `storable`
+        value=value,
         type="text",
         spellcheck="false",
         data_text=name,
@@ -68,14 +75,14 @@ def text_box(
         **attributes,
     )
     labelled = tag("label", tag("span", label, style="margin-right:8px"), box)
-    return beside(labelled, alert(problem) if problem else None, gap=8, align="center")
+    row = beside(labelled, alert(problem) if problem else None, gap=8, align="center")
+    return live_only(row, when=bool(problem))
 
 
 def file_chooser(label: str, name: str, *, multiple: bool = False) -> Html:
     """Reports the files' names as JSON, then their bytes, unless those are over MAX_UPLOAD."""
     chooser = tag(
         "input",
-        value="",  # first, for `storable`
         type="file",
         multiple="" if multiple else None,
         data_upload=name,
@@ -85,10 +92,20 @@ def file_chooser(label: str, name: str, *, multiple: bool = False) -> Html:
     return tag("label", label, chooser)
 
 
+def live_only(*children: Any, element: str = "div", when: bool = True) -> Html:
+    """Something to leave out of the stored picture, such as words that ask for a click or a key."""
+    return tag(element, *children, data_live_only="" if when else None)
+
+
+def instruction(text: str) -> Html:
+    """A caption that says what to click or type."""
+    return live_only(caption(text))
+
+
 def key_hint(keys: Any, otherwise: Any, *, element: str = "div") -> Html:
     """Names keys only while the widget has focus. At other times they are Lab's shortcuts."""
     hidden = tag(element, keys, class_="bitlab-keys", style="display:none")
-    return hidden + tag(element, otherwise, class_="bitlab-no-keys")
+    return live_only(hidden, tag(element, otherwise, class_="bitlab-no-keys"), element=element)
 
 
 def pointed(fractions: str, across: int, down: int) -> tuple[int, int]:

@@ -14,13 +14,14 @@ from bitlab.draw.trees import tree_with_bits
 SQUARE = range(1, 101)
 
 
-def _tile(text: Any, *, lit: bool = True, size: int = 40) -> Html:
+def _tile(text: Any, *, lit: bool = True, size: int = 40, fills_cell: bool = False) -> Html:
     look = f"background-color:{BLUE};color:{WHITE};border:1px solid {BLUE};font-weight:bold"
+    width = "width:100%" if fills_cell else f"min-width:{size}px;padding:0 4px"
     return tag(
         "span",
         text,
         " ",  # keeps tiles apart where styles are dropped
-        style=f"display:inline-block;box-sizing:border-box;min-width:{size}px;padding:0 4px;"
+        style=f"display:inline-block;box-sizing:border-box;{width};"
         f"line-height:{size - 2}px;font-size:{size * 2 // 5}px;text-align:center;border-radius:6px;"
         + (look if lit else f"border:1px dashed {LINE}"),
     )
@@ -75,11 +76,12 @@ def subset(mask: int, tiles: Sequence[int], *, click: str | None = None) -> Html
         on = bool(mask >> n & 1)
         button = (click, n, f"bit {n}, tile {tiles[n]}") if click else None
         position = tag("span", n, style="font-size:10px")
-        return [position, bit(on, size=(28, 28), click=button), _tile(tiles[n], lit=on)]
+        tile = _tile(tiles[n], lit=on, fills_cell=True)
+        return [position, bit(on, size=(28, 28), click=button), tile]
 
     columns = [["", "mask", "tiles"], *map(column, reversed(range(len(tiles))))]
     rows = zip(*columns, strict=True)
-    return lattice(rows, "padding:2px 3px;text-align:center", clickable=bool(click))
+    return lattice(rows, "padding:2px 1px;width:42px;text-align:center", clickable=bool(click))
 
 
 def hundred_square(made: Collection[float], possible: Collection[int]) -> Html:

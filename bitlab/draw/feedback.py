@@ -144,8 +144,8 @@ def prediction(asked: Prediction, chosen: int | None) -> Html:
     """The question; after a choice, also the result and the reason behind every option."""
     options = asked.options
     buttons = [
-        button([f"{ascii_uppercase[i]}: ", code(option.text)], "choose", i, pressed=i == chosen)
-        for i, option in enumerate(options)
+        button([f"{letter}: ", code(option.text)], "choose", i, pressed=i == chosen, kept=True)
+        for i, (letter, option) in enumerate(zip(ascii_uppercase, options, strict=False))
     ]
     return card(
         line(badge("Predict", PURPLE), asked.question),

@@ -8,13 +8,14 @@ from typing import Any
 
 from bitlab.bits import binary, hexadecimal, mask
 from bitlab.draw.controls import action
-from bitlab.draw.markup import BARE_ROW, BARE_TABLE, Html, Picture, beside, stack, tag
+from bitlab.draw.markup import BARE_ROW, BARE_TABLE, Html, Picture, stack, tag
 from bitlab.draw.palette import AMBER, BLUE, FILLS, GREEN, INK, MONO, ORANGE, SLATE, WHITE, tint
 from bitlab.fields import Field, Layout
 
 _CELL = "padding:1px;text-align:center;white-space:nowrap;max-width:none"
 _SMALL = "font-size:10px"  # not faded: each see-through cell would slow every repaint
-_NOTE = "padding:0 0 0 12px;text-align:left;white-space:nowrap;max-width:none"
+_NOTE = "padding:0 0 0 12px;text-align:left;max-width:none"
+_BLANK = "\N{NO-BREAK SPACE}"  # keeps a line as tall as it is in the next byte's table
 NARROW_WINDOW = 550  # pixels for a picture inside a card, in a 1024-pixel window
 CHARACTER = 8  # pixels
 
@@ -38,6 +39,7 @@ def bit(
     color: str = BLUE,
     marked: bool = False,
     size: tuple[int, int] = (24, 28),
+    fills_cell: bool = False,
     click: tuple[str, Any, str] | None = None,
 ) -> Html:
     """One bit. `click` is its action, that action's argument, and its spoken label."""
@@ -45,8 +47,9 @@ def bit(
     if marked:
         fill, ink = AMBER, INK
     weight = ";font-weight:bold" if on else ""
+    width = "100%" if fills_cell else f"{size[0]}px"
     style = (
-        f"display:inline-block;width:{size[0]}px;line-height:{size[1]}px;text-align:center;"
+        f"display:inline-block;width:{width};line-height:{size[1]}px;text-align:center;"
         f"border-radius:{size[0] // 5}px;background-color:{fill};color:{ink}{weight}"
     )
     if click is None:
@@ -79,22 +82,27 @@ def grid(
 ) -> Html:
     """Rows of bits, aligned. `headings[n]` is written under position n, as for place values.
 
-    Wide rows are cut into tables that wrap, and that still read where styles are dropped.
+    Each byte is a table, so that wide rows wrap, and still read where styles are dropped. Where
+    even one byte has too little room, its bits become narrower.
     """
     clickable = any(row.action for row in rows)
-    per_table = 16 if clickable or layout else 32
     size = (24, 28) if clickable or width <= 16 else (20 if layout else 11, 22)
     # Long notes would push the bits out of a narrow window, so they go underneath.
     characters = max(len(row.label) for row in rows) + max(len(row.note) for row in rows) + 2
     inline = width <= 16 and width * (size[0] + 3.5) + characters * CHARACTER <= NARROW_WINDOW
     tables = []
-    for low in reversed(range(0, width, per_table)):
-        positions = range(min(low + per_table, width) - 1, low - 1, -1)
-        own = mask(len(positions)) << low
+    for low in range(0, width, 8):
+        positions = range(min(low + 8, width) - 1, low - 1, -1)
+        own, has_notes = mask(8) << low, inline and low == 0
         parts = tuple(
-            replace(row, value=row.value & own, note=row.note if inline else "") for row in rows
+            replace(row, value=row.value & own, note=row.note if has_notes else "") for row in rows
         )
-        tables.append(_drawn(_Table(parts, positions, layout, tuple(headings or ()), size)))
+        tables.append(_drawn(_Table(parts, positions, width, layout, tuple(headings or ()), size)))
+    # Wrapping pairs of bytes, and pairs of those, cuts 32 bits into 16 and 16, never 24 and 8.
+    while len(tables) > 1:
+        tables = [_wrapping(tables[i : i + 2][::-1]) for i in range(0, len(tables), 2)]
+    margin = tag("div", style=f"{_label_width(rows)};flex-shrink:0")
+    labelled = tag("div", margin, tables, style="display:flex;position:relative")
     notes = [
         tag("div", row.label and f"{row.label} = ", row.note, style="overflow-wrap:break-word")
         for row in rows
@@ -102,18 +110,28 @@ def grid(
     ]
     return tag(
         "div",
-        stack(beside(*tables, gap=6), notes or None, gap=4),
+        stack(labelled, notes or None, gap=4),
         data_arrows="" if clickable else None,
         style=f"font-family:{MONO};font-size:13px",
     )
 
 
+def _wrapping(tables: list[Html]) -> Html:
+    style = "display:flex;flex-wrap:wrap;gap:6px 0;align-items:flex-start"
+    return tag("div", tables, style=style)
+
+
+def _label_width(rows: Sequence[Row]) -> str:
+    return f"width:{max(len(row.label) for row in rows) * CHARACTER}px;max-width:50%"
+
+
 @dataclass(frozen=True)
 class _Table:
-    """Some of a grid's positions. Its rows hold only their bits at those."""
+    """One byte of a grid that is `width` bits wide. Its rows hold only their bits in that byte."""
 
     rows: tuple[Row, ...]
     positions: range
+    width: int
     layout: Layout | None
     headings: tuple[Any, ...]
     size: tuple[int, int]
@@ -129,14 +147,16 @@ class _Table:
 
     def gap_before(self, n: int) -> str:
         """Bits stand in fours."""
-        return f";padding-left:{7 if self.size[0] >= 20 else 5}px" if n % 4 == 3 else ""
+        starts = n % 4 == 3 or n == self.width - 1
+        return f";padding-left:{7 if self.size[0] >= 20 else 5}px" if starts else ""
 
     def draw(self) -> Html:
         positions = self.positions
 
         def line(label: str, contents: list[Any], style: str = "", note: str = "") -> Html:
+            cell = f"{_CELL};box-sizing:content-box;width:{self.size[0]}px{style}"
             cells = [
-                tag("td", content, style=f"{_CELL}{style}" + self.gap_before(n))
+                tag("td", content, style=cell + self.gap_before(n))
                 for n, content in zip(positions, contents, strict=True)
             ]
             note_cell = tag("td", note, style=_NOTE) if note else None
@@ -144,13 +164,13 @@ class _Table:
 
         # Two-digit positions do not fit over narrow bits, so those show where each group starts.
         shown = [
-            n if self.size[0] >= 20 or n % 4 == 0 or n == positions[0] else "" for n in positions
+            n if self.size[0] >= 20 or n % 4 == 0 or n == self.width - 1 else "" for n in positions
         ]
         lines = [self.field_names(), line("", shown, f";{_SMALL}")]
         for row in self.rows:
             lines.append(line(row.label, [self.bit(row, n) for n in positions], note=row.note))
-            if any(row.marked >> n & 1 for n in positions):
-                marks = ["^" if row.marked >> n & 1 else "" for n in positions]
+            if row.marked & mask(self.width):
+                marks = ["^" if row.marked >> n & 1 else _BLANK for n in positions]
                 lines.append(line("", marks, ";font-weight:bold;line-height:1"))
         if self.headings:
             lines.append(line("", [self.headings[n] for n in positions], f";{_SMALL}"))
@@ -158,9 +178,24 @@ class _Table:
         return tag("table", tag("tbody", lines), role="presentation", style=style)
 
     def label_cell(self, label: str) -> Html | None:
+        """Each byte puts its labels in the grid's margin, so each wrapped line has them.
+
+        Bytes on the same line write theirs in the same place, where they are seen as one.
+        """
         if not any(row.label for row in self.rows):
             return None
-        return tag("td", label, style="padding:0 4px 0 0;text-align:right;white-space:nowrap")
+        style = (
+            f"position:absolute;left:0;{_label_width(self.rows)};line-height:{self.size[1] + 2}px;"
+            "text-align:right;white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
+        )
+        text = tag("div", label, style=style) if label else None
+        return tag("td", text, style="padding:0;vertical-align:top")
+
+    def is_named_here(self, field: Field) -> bool:
+        """A field is named once in each pair of bytes, in the byte that has more of it."""
+        byte = self.positions[0] // 8
+        here, there = ((field.mask >> 8 * i & 0xFF).bit_count() for i in (byte, byte ^ 1))
+        return (here, byte) > (there, byte ^ 1)
 
     def field_names(self) -> Html | None:
         if self.layout is None:
@@ -168,9 +203,12 @@ class _Table:
         cells = []
         for field, run in groupby(self.positions, self.field_at):
             spanned = list(run)
-            bar = f"border-bottom:3px solid {self.color_at(spanned[0])};font-size:11px"
+            color = self.color_at(spanned[0]) if field else "transparent"
+            bar = f"border-bottom:3px solid {color};font-size:11px"
             indent = self.gap_before(spanned[0])
-            name = tag("div", field.name, style=bar) if field else None
+            name = tag(
+                "div", field.name if field and self.is_named_here(field) else _BLANK, style=bar
+            )
             cells.append(tag("td", name, colspan=len(spanned), style=_CELL + indent))
         return tag("tr", self.label_cell(""), cells, style=BARE_ROW)
 
@@ -182,6 +220,7 @@ class _Table:
             color=SLATE if row.faded >> n & 1 else row.color or self.color_at(n),
             marked=bool(row.marked >> n & 1),
             size=self.size,
+            fills_cell=True,
             click=(row.action, n, spoken) if row.action else None,
         )
 

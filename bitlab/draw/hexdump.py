@@ -6,8 +6,8 @@ from typing import Any
 
 from bitlab.bits import binary
 from bitlab.draw.controls import action
-from bitlab.draw.markup import Html, lattice, tag
-from bitlab.draw.palette import AMBER, DUSK, INK, LINE, WHITE, tint
+from bitlab.draw.markup import Html, beside, lattice, stack, tag
+from bitlab.draw.palette import AMBER, DUSK, INK, LINE, MONO, WHITE, tint
 
 COLUMNS = 16
 MAX_COMPARED = 12  # bytes in a row of a verdict
@@ -34,23 +34,32 @@ def _byte(position: int, byte: int, color: str | None, chosen: bool) -> Html:
         aria_label=f"byte {position}: {byte:02X}",
         aria_pressed=str(chosen).lower(),
         style="display:inline-block;width:23px;line-height:24px;border-radius:4px;"
-        f"background-color:{fill};color:{ink}" + ";font-weight:bold" * chosen,
+        f"text-align:center;background-color:{fill};color:{ink}" + ";font-weight:bold" * chosen,
         **action("choose", position),
     )
 
 
+def _row(position: int | str, cells: Sequence[Html], text: Html, digits: int) -> Html:
+    """Where there is too little room, the second 8 bytes and the text go on lines of their own."""
+    half = "display:flex;gap:2px;width:198px;max-width:100%"
+    halves = [tag("div", [[cell, " "] for cell in cells[i : i + 8]], style=half) for i in (0, 8)]
+    start = _small(position, f"flex:0 0 {7 * digits}px;text-align:right;line-height:24px")
+    rest = tag("div", beside(*halves, text, gap=2, align="center"), style="min-width:0")
+    return tag("div", start, rest, style="display:flex;gap:5px")
+
+
 def dump(data: bytes, span: range, colors: Mapping[int, str], chosen: int) -> Html:
     """Each row has its first byte's position, its bytes as buttons, and the same as ASCII."""
-    rows: list[list[Any]] = [["", *(_small(f"+{n}") for n in range(COLUMNS)), _small("as ASCII")]]
+    digits, as_text = len(str(span[-1])), "white-space:pre;margin-left:8px;width:116px"
+    offsets = [_small(f"+{n}", "width:23px;text-align:center") for n in range(COLUMNS)]
+    rows = [_row("", offsets, _small("as ASCII", as_text), digits)]
     for start in span[::COLUMNS]:
         own = data[start : start + COLUMNS]
         cells = [_byte(i, byte, colors.get(i), i == chosen) for i, byte in enumerate(own, start)]
-        style = "white-space:pre;text-align:left;padding-left:8px;font-size:12px"
-        text = tag("div", "".join(map(letter, own)), style=style)
-        position = _small(start, "text-align:right;padding-right:4px")
-        rows.append([position, *cells, *[""] * (COLUMNS - len(own)), text])
-    table = lattice(rows, "padding:1px;text-align:center", clickable=True)
-    return tag("div", table, style="overflow-x:auto;padding:2px")
+        text = tag("div", "".join(map(letter, own)), style=f"{as_text};font-size:12px")
+        rows.append(_row(start, cells, text, digits))
+    style = f"font-family:{MONO};font-size:13px"
+    return tag("div", stack(*rows, gap=2), data_arrows="", style=style)
 
 
 def thumbnail(png: bytes) -> Html:
@@ -72,8 +81,13 @@ def _is_bytes(value: Any) -> bool:
 
 
 def _rows(rows: Mapping[str, Sequence[str]]) -> Html:
-    cells = [[label, *row] for label, row in rows.items()]
-    return lattice(cells, "padding:1px 12px 1px 0;text-align:right;white-space:nowrap")
+    """A row that is too long wraps between its items."""
+    whole = "display:inline-block;margin-right:4px"
+    cells = [
+        [label, [tag("span", item, style=whole) + " " for item in row]]
+        for label, row in rows.items()
+    ]
+    return lattice(cells, "padding:1px 12px 1px 0;text-align:left;vertical-align:top")
 
 
 def given_in_hex(args: tuple[bytes], wanted: Any, got: Any) -> Html:

@@ -8,14 +8,14 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from bitlab.draw.palette import BLUE, MONO, tint
+from bitlab.draw.palette import AMBER, BLUE, MONO, tint
 
 Html = Markup
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
-RUN_TO_PLAY = "▶ Run this cell to make it live."
+RUN_TO_PLAY = "Run this cell first. Until then, this is only a picture."
 
-_VOID = ("br", "img", "input")
+VOID_ELEMENTS = ("br", "img", "input")
 _NUMBERS = (int, float)
 
 
@@ -43,7 +43,8 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Html:
     for key, value in attributes.items():
         if value is not None:
             start += f' {_spelling(key)}="{value if type(value) in _NUMBERS else escape(value)}"'
-    return Markup(f"<{start}>" if name in _VOID else f"<{start}>{_written([*children])}</{name}>")
+    rest = "" if name in VOID_ELEMENTS else f"{_written([*children])}</{name}>"
+    return Markup(f"<{start}>{rest}")
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -80,8 +81,8 @@ def line(*children: Any) -> Html:
     return tag("div", parts, style="max-width:46em;overflow-wrap:break-word")
 
 
-def caption(text: str) -> Html:
-    return tag("div", prose(text), style="font-size:12px;opacity:0.85;max-width:50em")
+def caption(text: str, *more: Html) -> Html:
+    return tag("div", prose(text), *more, style="font-size:12px;opacity:0.85;max-width:50em")
 
 
 def code_block(text: str, *, wraps: bool = True) -> Html:
@@ -163,17 +164,22 @@ def page(content: Html) -> Html:
     return tag("div", content, class_="bitlab tex2jax_ignore mathjax_ignore", style=style)
 
 
+def run_first(picture: Html) -> Html:
+    """A widget's picture, under the advice to run its cell."""
+    style = f"border-left:4px solid {AMBER};background-color:{tint(AMBER, 0.2)};padding:0 10px"
+    return page(stack(tag("div", tag("b", RUN_TO_PLAY), style=style), picture, gap=4))
+
+
 def storable(html: Html) -> Html:
-    """The same picture, fit to store: nothing to click, and nothing that Lab would strip."""
+    """The same picture, with nothing that Lab would strip from an untrusted notebook."""
 
     def as_image(svg: re.Match[str]) -> str:
         source = "data:image/svg+xml;base64," + base64.b64encode(svg[0].encode()).decode()
         return tag("img", src=source, alt=Markup(svg[1]), style="max-width:100%;display:block")
 
     text = re.sub(r'<svg aria-label="([^"]*)".*?</svg>', as_image, html, flags=re.DOTALL)
-    text = re.sub(r'<input value="([^"]*)"([^>]*)>', r"<span\2>\1</span>", text)
     text = re.sub(r"<(/?)button\b", r"<\1span", text)
-    live_only = r' (?:data-[a-z-]+|aria-[a-z]+|role|tabindex|type|disabled|spellcheck)="[^"]*"'
+    live_only = r' (?:data-[a-z-]+|aria-[a-z]+|role|tabindex|type)="[^"]*"'
     return Markup(re.sub(live_only, "", text))
 
 

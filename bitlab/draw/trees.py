@@ -173,5 +173,5 @@ def _bit_rows(tree: Tree, click: str | None) -> Html:
         ]
         note = tag("span", " left out", style="font-size:11px") if left_out else None
         rows.append([[spaced, note]])
-    style = f"height:{ROW}px;padding:0;text-align:left;white-space:nowrap"
+    style = f"height:{ROW}px;padding:0;text-align:left"
     return lattice(rows, style, clickable=bool(click))

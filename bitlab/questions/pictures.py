@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bitlab.draw.grid import Row, grid
-from bitlab.draw.markup import Html, line, stack, tag
+from bitlab.draw.markup import Html, line, stack
 from bitlab.questions.question import Question, Step
 from bitlab.questions.spelling import spelled
 
@@ -18,7 +18,7 @@ def drawn(steps: Sequence[Step], question: Question) -> Html | None:
             parts.append(grid(rows, question.width, layout=question.layout))
         else:
             parts += [step if isinstance(step, Html) else line(step) for step in run]
-    return tag("div", stack(*parts), style="overflow-x:auto;padding:2px") if parts else None
+    return stack(*parts) if parts else None
 
 
 def answer_of(question: Question) -> str:

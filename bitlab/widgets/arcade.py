@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bitlab.bits import mask
 from bitlab.checking.driver import fits, is_truth
 from bitlab.draw.arcade import cabinet, climb
-from bitlab.draw.controls import announced, button, choices
+from bitlab.draw.controls import announced, button, choices, live_only
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, caption, line, stack
 from bitlab.widgets.base import Widget
@@ -85,7 +85,7 @@ class Arcade(Widget):
         self.score, self.health, self.clock, self.lane = 0, 200, self.START, 1
         self._rng = random.Random(12)
         self._rows = [self._new_row() for _ in range(3)]
-        self._news = "Click a thing in the lowest row to catch it."
+        self._news = ""
 
     def _new_row(self) -> list[str]:
         return sorted(_THINGS, key=lambda _: self._rng.random())
@@ -117,6 +117,7 @@ class Arcade(Widget):
         ticks = self.attempt(lambda: int(self._ticks_since(self.START, self.clock)))
         left = None if ticks is None else max(self.SECONDS - ticks // self.TICKS, 0)
         clock = f"`ticks_since({self.START}, {self.clock})`"
+        news = line(self._news or live_only("Click a thing in the lowest row to catch it."))
         return stack(
             beside(
                 cabinet(
@@ -135,6 +136,6 @@ class Arcade(Widget):
                     grid([Row(self.health, "health")], 8),
                 ),
             ),
-            announced(line(self._news), None if ticks is None else line(f"{clock} gave {ticks}.")),
+            announced(news, None if ticks is None else line(f"{clock} gave {ticks}.")),
             grid([Row(self.score & mask(32), "score")], 32),
         )

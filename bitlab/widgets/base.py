@@ -12,31 +12,18 @@ import traitlets
 from bitlab.checking.driver import Driver, ToyTrouble
 from bitlab.draw import feedback
 from bitlab.draw.controls import alert
-from bitlab.draw.markup import (
-    RUN_TO_PLAY,
-    WIDGET_MIME,
-    Html,
-    caption,
-    code,
-    line,
-    page,
-    stack,
-    storable,
-)
+from bitlab.draw.markup import WIDGET_MIME, Html, code, line, page, stack
 from bitlab.widgets.offers import offers
+from bitlab.widgets.stored import stored_picture
 
 _STATIC = Path(__file__).parent / "static"
-
-
-def _stored(widget: "Widget | Together") -> str:
-    return str(storable(page(stack(widget.as_drawn(), caption(RUN_TO_PLAY)))))
 
 
 def _bundle(widget: "Widget | Together") -> dict[str, Any]:
     """The live view, and beside it the picture that is left when the notebook is stored."""
     return {
         "text/plain": repr(widget),
-        "text/html": _stored(widget),
+        "text/html": stored_picture(widget.as_drawn()),
         WIDGET_MIME: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id},
     }
 
@@ -140,7 +127,8 @@ class Widget(anywidget.AnyWidget):
     def _receive(self, _: Any, message: dict[str, str], buffers: list[Any]) -> None:
         if "wants" in message:  # keep.js, which puts them in the notebook's outputs
             shown: list[Widget | Together] = [self, *self._holders]
-            self.send({"pictures": {each.model_id: _stored(each) for each in shown}})
+            pictures = {each.model_id: stored_picture(each.as_drawn()) for each in shown}
+            self.send({"pictures": pictures})
             return
         try:
             self.act(message["action"], message["argument"], *buffers)

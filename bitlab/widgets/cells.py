@@ -5,9 +5,9 @@ from collections.abc import Callable
 from bitlab import bits
 from bitlab.checking.driver import fits
 from bitlab.draw.cells import COLOR_NAMES, KIND_NAMES, empty_tray, portrait, tray
-from bitlab.draw.controls import button, choices, text_box
+from bitlab.draw.controls import button, choices, instruction, text_box
 from bitlab.draw.grid import Row, grid
-from bitlab.draw.markup import Html, beside, caption, stack, tag
+from bitlab.draw.markup import Html, beside, stack, tag
 from bitlab.fields import BLACK, CELL, GRAY, PILL, VIRUS, WHITE
 from bitlab.widgets.base import Widget
 from bitlab.widgets.number import NumberWidget
@@ -106,7 +106,7 @@ class PaintShop(Widget):
 
     def draw(self) -> Html:
         cells = self.attempt(lambda: self.cells)
-        change = caption("Choose a colour, then click a cell to paint it.")
+        change = instruction("Choose a colour, then click a cell to paint it.")
         if self._last:
             before, after = self._last
             rows = [Row(before, "before"), Row(after, "after", marked=before ^ after)]

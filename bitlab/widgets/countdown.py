@@ -11,7 +11,7 @@ from bitlab.countdown.answers import MAX_ANSWER_LENGTH
 from bitlab.countdown.expressions import printed, tidied
 from bitlab.countdown.rules import LARGE, Game, Tiles, checked_game, checked_tiles, tiles_in
 from bitlab.countdown.subsets import working
-from bitlab.draw.controls import announced, button, choices, text_box
+from bitlab.draw.controls import announced, button, choices, instruction, text_box
 from bitlab.draw.countdown import answer_tree, board, hundred_square, subset
 from bitlab.draw.markup import Html, badge, beside, caption, card, code, counted, line, stack
 from bitlab.draw.palette import BLUE, GREEN, OCHRE
@@ -117,7 +117,7 @@ class NumbersGame(Widget):
             ),
             board(*self.game),
             text_box("Your answer", "answer", self._typed, size=48, problem=self._problem),
-            caption("Write it like `(25 + 3) x 6` or `25 + 3 = 28, 28 x 6`, then press Enter."),
+            instruction("Write it like `(25 + 3) x 6` or `25 + 3 = 28, 28 x 6`, then press Enter."),
             announced(stack(*results)),
         )
 

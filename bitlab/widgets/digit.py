@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from bitlab.bits import ones
 from bitlab.checking.driver import fits
-from bitlab.draw.controls import action, button, choices
+from bitlab.draw.controls import action, button, choices, instruction, live_only
 from bitlab.draw.grid import Row, grid
-from bitlab.draw.markup import Html, beside, caption, code, line, stack, tag
+from bitlab.draw.markup import Html, beside, code, line, stack, tag
 from bitlab.draw.palette import AMBER, CORAL, DUSK, GREEN, INK, MIST, MONO
 from bitlab.draw.svg import screen
 from bitlab.widgets.base import Widget
@@ -99,7 +99,7 @@ class Digit(NumberWidget):
         return beside(
             digit(self.value, click="toggle"),
             stack(
-                caption("Click a bit here, or a lamp on the display."),
+                instruction("Click a bit here, or a lamp on the display."),
                 grid([Row(self.value, action="toggle")], LAMPS),
                 line("The eight bits make the number ", code(self.value), "."),
                 line(reading(self.value)),
@@ -151,7 +151,7 @@ class Switchboard(Widget):
         self.counted = 0
         self.lamps = self._before = DIGITS[0]
         self._wrong_bits = 0
-        self._news = "Choose a function, then click a lamp."
+        self._news = ""
 
     def on_tool(self, name: str) -> None:
         self.tool = name
@@ -184,7 +184,7 @@ class Switchboard(Widget):
             stack(
                 choices("use", "tool", self._tools, self.tool),
                 grid(rows, max(LAMPS, (self._before | self.lamps).bit_length())),
-                line(self._news),
+                line(self._news or live_only("Choose a function, then click a lamp.")),
                 beside(button("Count up", "count", primary=True), button("Reset", "reset"), gap=8),
             ),
         )

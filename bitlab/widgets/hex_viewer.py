@@ -10,10 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from bitlab.checking.driver import fits
-from bitlab.draw.controls import MAX_UPLOAD, alert, announced, button, file_chooser, text_box
+from bitlab.draw.controls import (
+    MAX_UPLOAD,
+    alert,
+    announced,
+    button,
+    file_chooser,
+    instruction,
+    live_only,
+    text_box,
+)
 from bitlab.draw.grid import Row, grid, readings
 from bitlab.draw.hexdump import COLUMNS, dump, thumbnail
-from bitlab.draw.markup import Html, badge, beside, caption, code, counted, line, stack, table, tag
+from bitlab.draw.markup import Html, badge, beside, code, counted, line, stack, table, tag
 from bitlab.draw.palette import FILLS
 from bitlab.formats import Chunk, contents_of
 from bitlab.widgets.base import Widget
@@ -214,13 +223,13 @@ class HexViewer(Widget):
         return stack(
             None if self._name is None else self._file(),
             beside(
-                text_box("Open a path", "path", self._path, size=26),
+                live_only(text_box("Open a path", "path", self._path, size=26)),
                 file_chooser("or upload ", "upload"),
                 gap=8,
                 align="center",
             ),
             alert(self._refusal) if self._refusal else None,
-            caption("Flipping a bit changes only the viewer's copy of the file."),
+            instruction("Flipping a bit changes only the viewer's copy of the file."),
         )
 
 

@@ -123,6 +123,7 @@ def _slot(game: Packing, name: str, color: str) -> Html:
         centred("✓ packed" if state == "packed" else state, 32, 99, 11, color),
         role="button",
         tabindex=0,
+        aria_pressed=str(name == game.held).lower(),
         **action("hold", name),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bitlab import bits
 from bitlab.checking.driver import fits, is_truth
-from bitlab.draw.controls import button, choices
+from bitlab.draw.controls import button, choices, instruction, live_only
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, caption, line, stack, tag
 from bitlab.draw.palette import GREEN, ORANGE, PURPLE
@@ -47,7 +47,7 @@ class _Floor(Widget):
         listed = ", ".join(map(str, self.items[self.chosen])) or "no features"
         return stack(
             ground(list(self.items), kept or (), self.chosen, click="choose"),
-            caption(f"{count}Click an item to see its bits."),
+            caption(count, live_only("Click an item to see its bits.", element="span")),
             grid(rows, len(self.features)),
             line(f"The {self.chosen}: {listed}."),
         )
@@ -81,7 +81,7 @@ class Ground(_Floor, NumberWidget):
 
     def draw(self) -> Html:
         switches = [
-            button(f"{n} {name}", "toggle", n, pressed=bool(self.value >> n & 1))
+            button(f"{n} {name}", "toggle", n, pressed=bool(self.value >> n & 1), kept=True)
             for n, name in enumerate(self.features)
         ]
         item = self._mask(self.chosen)
@@ -168,7 +168,7 @@ class LootFilter(_Floor):
         if masks:
             rows.insert(0, Row(masks[self.chosen], "item", str(masks[self.chosen]), color=PURPLE))
         return stack(
-            caption("Click a feature once to require it (✓), and again to ban it (✗)."),
+            instruction("Click a feature once to require it (✓), and again to ban it (✗)."),
             _in_columns([self._switch(n, name) for n, name in enumerate(self.features)]),
             self.floor(kept, rows),
         )

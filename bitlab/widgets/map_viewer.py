@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bitlab.draw.controls import alert, announced, button, pointed
+from bitlab.draw.controls import alert, announced, button, instruction, pointed
 from bitlab.draw.markup import Html, beside, caption, counted, line, stack, tag
 from bitlab.draw.tiles import NAMES
 from bitlab.tiled import MapError, TileMap
@@ -206,7 +206,7 @@ class MapViewer(Widget):
             map_picture.overview(whole, self.window, self._survey(game).overview),
             stack(
                 caption(f"All {whole.width:,} × {whole.height:,} cells, with any wrong ones lit."),
-                caption("Click to move the frame."),
+                instruction("Click to move the frame."),
                 gap=0,
             ),
             gap=8,

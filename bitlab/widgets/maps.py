@@ -6,9 +6,18 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from bitlab.draw.controls import MAX_UPLOAD, alert, button, choices, file_chooser, text_box
+from bitlab.draw.controls import (
+    MAX_UPLOAD,
+    alert,
+    button,
+    choices,
+    file_chooser,
+    instruction,
+    live_only,
+    text_box,
+)
 from bitlab.draw.grid import Row, grid
-from bitlab.draw.markup import Html, beside, caption, code, line, stack, tag
+from bitlab.draw.markup import Html, beside, code, line, stack, tag
 from bitlab.draw.tiles import NAMES, flip_steps, orientations
 from bitlab.fields import GID
 from bitlab.tiled import MapError, TileMap, load
@@ -194,9 +203,9 @@ class OpenMap(MapViewer):
                 align="center",
             ),
             file_chooser("Or upload it, with its tilesets and images ", "upload", multiple=True),
-            caption("Uploads stay in memory. If the files lie in several folders, upload again."),
+            instruction("Uploads stay in memory. For files in several folders, upload again."),
             choices("Map", "uploaded_map", self._uploaded_maps, showing) if several else None,
-            alert(self._problem) if self._problem else None,
+            live_only(alert(self._problem)) if self._problem else None,
             self._learner
             and choices("Draw it with", "compare", ["float32", "your code"], compared),
             stack(line(code(showing)), super().draw()) if self._is_open else None,

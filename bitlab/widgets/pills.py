@@ -8,7 +8,7 @@ from typing import Any
 from bitlab import bits, pills
 from bitlab.draw.board import folded
 from bitlab.draw.cells import name
-from bitlab.draw.controls import button, choices, pointed, text_box
+from bitlab.draw.controls import button, choices, live_only, pointed, text_box
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, code, line, stack, table, tag
 from bitlab.fields import CELL
@@ -257,8 +257,9 @@ class PillGame(Widget):
         cell = self.game.board[i]
         text, problem = self._refused or ("" if chosen is None else chosen, "")
         where = f"row {i // COLUMNS}, column {i % COLUMNS}"
+        box = text_box("Click a cell, or type its index", "inspect", text, size=4, problem=problem)
         return stack(
-            text_box("Click a cell, or type its index", "inspect", text, size=4, problem=problem),
+            live_only(box),
             grid([Row(cell)], CELL.width, layout=CELL),
             line(f"`board[{i}]` is `{cell}`: {name(cell)}, in {where}."),
             gap=4,

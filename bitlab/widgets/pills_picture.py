@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from bitlab.draw.board import centre, joints, ring
 from bitlab.draw.cells import COLOR_NAMES, GLASS, SIDE, sprite
-from bitlab.draw.controls import action, key_hint
+from bitlab.draw.controls import action, key_hint, live_only
 from bitlab.draw.markup import Html, join, tag
 from bitlab.draw.palette import AMBER, CORAL, DUSK, INK, MINT, MIST, MONO, SKY, STEEL, WHITE
 from bitlab.draw.svg import screen, words
@@ -183,10 +183,11 @@ def _banner(game: Game, title: str, advice: str, click: str = "", key: str = "")
         "g",
         tag("rect", x=12, width=_WIDTH - 24, height=3 * SIDE, rx=12, fill=INK),
         words(title, _WIDTH / 2, 34, 24, AMBER, font_weight="bold"),
-        words([how, advice], _WIDTH / 2, 57, 12),
+        live_only(words([how, advice], _WIDTH / 2, 57, 12), element="g", when=bool(click)),
         stars if game.state == "won" else None,
         transform=f"translate(0 {row * SIDE})",
         text_anchor="middle",
+        data_live_only="" if click == "play" else None,
         **(action(click) if click else {}),
     )
 
@@ -224,6 +225,7 @@ def game_screen(
         banner,
         transform="translate(184 42)",
     )  # fmt: skip
+    keys = live_only(_HELP, element="g")
     steered = f", with the pill in cells {' and '.join(map(str, game.pill))}" * bool(game.pill)
     alt = f"A bottle in state {game.state}{steered}. Viruses left: {game.viruses}"
-    return screen(560, 444, alt, _machine(game.state), _HELP, _scores(game, running), bottle)
+    return screen(560, 444, alt, _machine(game.state), keys, _scores(game, running), bottle)

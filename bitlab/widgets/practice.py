@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from bitlab.draw.controls import alert, announced, button, choices, text_box
+from bitlab.draw.controls import alert, announced, button, choices, live_only, text_box
 from bitlab.draw.grid import Row
 from bitlab.draw.markup import Html, badge, beside, caption, card, code, line, stack, tag
 from bitlab.draw.palette import GREEN, LINE, ORANGE, PURPLE, SLATE, tint
@@ -121,11 +121,11 @@ class Practice(Widget):
                 self._heading(),
                 announced(tag("div", line(question.text), style="font-size:15px")),
                 drawn([*question.given, *self._own_row()], question) or "",
-                controls,
+                live_only(controls),
                 announced(self._outcome()),
                 color=self._color,
             ),
-            choices(label, "filter", filters, self._filter) if self.drills[1:] else None,
+            live_only(choices(label, "filter", filters, self._filter)) if self.drills[1:] else None,
         )
         return tag("div", whole, data_keys=f'{{"Enter": "{forward}"}}')
 
@@ -167,7 +167,7 @@ class Practice(Widget):
                 for base, value in self._problem.readings.items()
             ]
             said = alert(f"Not counted. {self._problem}")
-            return stack(said, beside(*meanings, gap=8) if meanings else None)
+            return live_only(stack(said, beside(*meanings, gap=8) if meanings else None))
         if not self._is_over:
             return None
         answer = ["It is ", tag("b", code(answer_of(question)))]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bitlab.checking.driver import fits, is_truth
-from bitlab.draw.controls import button
+from bitlab.draw.controls import button, instruction
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, caption, code, line, stack
 from bitlab.draw.robot import PARTS, robot
@@ -76,7 +76,7 @@ class Workshop(Widget):
         return beside(
             robot(self.attempt(load, [False] * WIDTH), click="pick_up"),
             stack(
-                caption("Click a part in the list to pick it up."),
+                instruction("Click a part in the list to pick it up."),
                 grid(rows, width),
                 button("New game", "new_game"),
             ),

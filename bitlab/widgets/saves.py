@@ -1,5 +1,6 @@
 """The capstone's widgets: a game state to edit, and a memory card run by the learner's code."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,16 +9,24 @@ from bitlab.capstone.pair import Broken, Pair, difference, is_safe, stored
 from bitlab.checking.forgetting import forgetting
 from bitlab.checking.values import same
 from bitlab.draw import feedback
-from bitlab.draw.controls import announced, button
+from bitlab.draw.controls import announced, button, live_only
 from bitlab.draw.floats import spelled
 from bitlab.draw.markup import Html, badge, beside, card, code, counted, line, stack, tag
 from bitlab.draw.palette import GREEN, MONO, ORANGE
 from bitlab.draw.saves import blank, scene
+from bitlab.floats import FLOAT32
 from bitlab.pills import COLUMNS
 from bitlab.saves import CELLS, WIDTHS, State, is_state, new_game, random_state
 from bitlab.widgets.base import Widget
 
 MAX_SHOWN_VALUES = 160  # room for the plain design, which has a value for each cell
+
+
+def _scratch(value: float) -> float:
+    """Flip the lowest bit that the card holds. Above 2**24, that bit is worth 2 or more."""
+    if is_safe(abs(value)):
+        return math.copysign(int(abs(value)) ^ 1, value)
+    return FLOAT32.decode(FLOAT32.encode(value) ^ 1)
 
 
 class GameState(Widget):
@@ -87,10 +96,7 @@ class MemoryCard(GameState):
     def _write_card(self) -> list[float]:
         with forgetting(self._pair.shared):
             values = stored(self._pair.save(self.state))
-        return [
-            float(int(value) ^ 1) if i in self.scratched and is_safe(value) else value
-            for i, value in enumerate(values)
-        ]
+        return [_scratch(v) if i in self.scratched else v for i, v in enumerate(values)]
 
     def _read_card(self, values: list[float]) -> Any:
         loaded = self._pair.load(values)
@@ -122,7 +128,7 @@ class MemoryCard(GameState):
             outcome = difference(self.state, loaded)
         hidden, half = len(values) - MAX_SHOWN_VALUES, MAX_SHOWN_VALUES // 2
         shown = [
-            button(code(spelled(value)), "scratch", i, pressed=i in self.scratched)
+            button(code(spelled(value)), "scratch", i, pressed=i in self.scratched, kept=True)
             for i, value in enumerate(values)
             if not half <= i < half + hidden
         ]
@@ -130,8 +136,9 @@ class MemoryCard(GameState):
             shown.insert(half, tag("span", f"… {hidden:,} more …"))
         color = GREEN if intact else ORANGE
         title = badge(f"{counted(len(values), 'value')} on the card", color)
+        advice = live_only("Click one to scratch it: its lowest bit flips.", element="span")
         return card(
-            line(title, "Click one to scratch it: its lowest bit flips."),
+            line(title, advice),
             tag("div", beside(*shown, gap=4, align="center"), data_arrows=""),
             announced(line(outcome)),
             color=color,

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from bitlab import bits, shapes
 from bitlab.checking import driver
-from bitlab.draw.controls import announced, button, choices, key_hint
+from bitlab.draw.controls import announced, button, choices, instruction, key_hint, live_only
 from bitlab.draw.grid import Row, grid
-from bitlab.draw.markup import Html, badge, beside, caption, code, line, stack, tag
+from bitlab.draw.markup import Html, badge, beside, caption, code, line, prose, stack, tag
 from bitlab.draw.palette import BLUE, GREEN, ORANGE
 from bitlab.draw.shapes import editor, filmstrip, grid_paper, shape
 from bitlab.inventory import LEVELS, Packing, carried_to, handle
@@ -17,6 +17,8 @@ from bitlab.widgets.inventory_picture import inventory
 from bitlab.widgets.number import NumberWidget
 
 Move = Callable[[Shape], Shape]
+
+_NO_SQUARES = "No squares are left: click one, or start again."
 
 
 def _drive_move(toy: Widget, move: Move, name: str, parameter: str = "shape") -> driver.Driver:
@@ -39,9 +41,10 @@ class ShapeEditor(NumberWidget):
 
     def draw(self) -> Html:
         terms = " + ".join(str(1 << n) for n in bits.ones(self.value))
+        title = caption("The squares", live_only(": click them", element="span"))
         return stack(
             beside(
-                stack(caption("Click the squares"), editor(self.value, "toggle"), gap=2),
+                stack(title, editor(self.value, "toggle"), gap=2),
                 stack(caption("What each is worth"), grid_paper(self.value), gap=2),
                 gap=32,
             ),
@@ -87,7 +90,7 @@ class Mover(NumberWidget):
                 gap=24,
             ),
             grid(rows, SQUARES),
-            announced(None if self.value else "No squares are left: click one, or start again."),
+            announced(None if self.value else live_only(_NO_SQUARES)),
         )
 
 
@@ -132,7 +135,7 @@ class Inventory(Widget):
 
     _KEYS = json.dumps(
         {f"Arrow{way.title()}": way for way in ("up", "down", "left", "right")}
-        | {"t": "turn", " ": "pack", "n": "next"}
+        | {"t": "turn", " ": "pack", "Enter": "pack", "n": "next"}
     )
 
     def __init__(
@@ -236,8 +239,8 @@ class Inventory(Widget):
         if bag & piece:
             return badge("Overlap", ORANGE), f"`fits` said yes, yet {_collision(bag, piece)}."
         if self.game.loose:
-            news = f"`bag | piece` is `{as_hex(bag | piece)}`. Pick another item."
-            return badge("Packed", BLUE), news
+            news = prose(f"`bag | piece` is `{as_hex(bag | piece)}`.")
+            return badge("Packed", BLUE), news + live_only(" Pick another item.", element="span")
         if not self.game.is_won:
             return badge("Gaps", ORANGE), "Every item is in, so some squares were lost or shared."
         score = f"Levels done: {len(self._done)} of {len(LEVELS)}."
@@ -247,8 +250,8 @@ class Inventory(Widget):
         game = self.game
         shared = game.bag & game.piece
         lie = "something is in its way" if shared else "nothing is in its way"
-        if self._aimed is not None and not shared:
-            lie = "click again to pack it"
+        is_aimed = self._aimed is not None and not shared
+        again = live_only(" Click again to pack it.", element="span") if is_aimed else None
         holding = f"You hold the {game.held}. {_collision(game.bag, game.piece)}: {lie}."
         title = f"Level {self.level}: " + ("all packed" if game.is_won else "pack everything")
         moves = beside(
@@ -262,14 +265,14 @@ class Inventory(Widget):
         levels = choices("Level", "level", range(1, len(LEVELS) + 1), self.level)
         drawing = stack(
             inventory(game, title, self._stored),
-            announced(line(*self._news or [holding])),
+            announced(line(*self._news or [holding, again])),
             beside(moves, levels, gap=28),
-            caption(
+            instruction(
                 "Click a square to carry the item there, and again to pack it. To take one out, "
                 "click its card."
             ),
             key_hint(
-                caption("Keys: arrows move, T turns, Space packs, N takes the next item."),
+                caption("Keys: arrows move, T turns, Space or Enter packs, N takes the next item."),
                 caption("Click the game, and its keys appear here."),
             ),
         )

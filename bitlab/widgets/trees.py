@@ -7,7 +7,7 @@ from bitlab import trees
 from bitlab.bits import between
 from bitlab.checking.values import describe
 from bitlab.draw import tree_answers
-from bitlab.draw.controls import alert, announced, button, choices
+from bitlab.draw.controls import alert, announced, button, choices, live_only
 from bitlab.draw.markup import Html, beside, caption, counted, line, stack
 from bitlab.draw.tree_answers import MAX_DRAWN_BRANCHES, PAGE
 from bitlab.draw.trees import drawing, tree_with_bits
@@ -67,7 +67,7 @@ class TreeEditor(Widget):
             beside(button("Start again", "restart"), _status(", ".join(counts)), align="center"),
             tree_with_bits(self.tree, click="toggle", width=_SCREEN),
             line(f"`{[list(layer) for layer in self.tree]}`"),
-            alert(f"{_FULL}. Click a 1 to cut one off.") if self._full else None,
+            live_only(alert(f"{_FULL}. Click a 1 to cut one off.")) if self._full else None,
         )
 
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bitlab.course.lessons import lessons
+from tests.browser.test_phone import hidden_on_a_phone
 
 each_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=lambda lesson: lesson.id)
 
@@ -87,6 +88,7 @@ def test_a_lesson_can_be_taken_by_everyone(lab, axe, lesson):
             assert answers_a_key(lab, view), view.inner_text()
     expect(lab.run(WRONG_ANSWERS.format(lesson=lesson.id))).to_contain_text("One of many")
     assert lab.page.evaluate(OVERFLOWING) == []
+    assert hidden_on_a_phone(lab) == set()
     without_alt = lab.page.locator(".jp-OutputArea-output img:not([alt])")
     expect(lab.page.get_by_text("Chart: ")).to_have_count(without_alt.count())
 

@@ -2,10 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from bitlab.draw.markup import RUN_TO_PLAY
 from tests.browser.lab import PANEL
 
 IMPORTS = """from bitlab import tiled
@@ -57,8 +60,23 @@ def test_a_games_keys_outlast_every_button_and_its_letters_are_not_labs(lab):
 
 def test_a_stored_game_names_no_keys(lab):
     stored = lab.open("04_shapes.ipynb").output_of("Inventory()")
-    expect(stored).to_contain_text("T turns")
-    expect(stored.get_by_text("T turns")).to_be_hidden()
+    expect(stored).to_contain_text(re.compile(f"^{RUN_TO_PLAY}"))
+    expect(stored).not_to_contain_text(re.compile("turns|keys|click", re.IGNORECASE))
+
+
+def test_a_picture_saved_by_an_earlier_release_opens_without_its_controls(lab, server):
+    old = (Path(__file__).parent / "numbers_game_59eae2d.html").read_text(encoding="utf-8").strip()
+    name = server.new_notebook("NumbersGame()", bitlab={"lesson": "10"})
+    notebook = nbformat.read(server.folder / name, 4)
+    notebook.cells[0].outputs = [nbformat.v4.new_output("display_data", {"text/html": old})]
+    nbformat.write(notebook, server.folder / name)
+    for _ in range(2):  # as that release left it, and after saving it again
+        picture = lab.open(name).output_of("NumbersGame").locator(".bitlab").first
+        expect(picture).to_contain_text(re.compile(f"^{RUN_TO_PLAY}New game.*target"))
+        expect(picture).not_to_contain_text(re.compile("press Enter|make it live"))
+        expect(picture.locator("[style*='border:']", has_text="New game")).to_have_count(0)
+        expect(picture.locator("label [style*=border]")).to_have_count(0)
+        lab.save()
 
 
 @pytest.mark.parametrize(

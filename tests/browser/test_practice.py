@@ -36,6 +36,13 @@ def test_enter_checks_and_moves_on_and_no_key_reaches_the_notebook(lab):
     expect(output).to_contain_text("another go")
     assert lab.sources() == before
 
+    output.get_by_role("button", name="Show me how").click()
+    expect(box).to_be_focused()
+    keys.press("Enter")
+    expect(box).to_be_editable()
+    keys.type("12")
+    expect(box).to_have_value("12")
+
 
 def test_bits_can_be_tapped(browser, server):
     with browser.new_page(viewport={"width": 768, "height": 1024}, has_touch=True) as page:

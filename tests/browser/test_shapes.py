@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 IMPORTS = "from bitlab.widgets.shapes import Flood, Inventory, Mover, ShapeEditor\n"
@@ -43,7 +44,7 @@ def test_packing_by_mouse_and_by_keys_that_never_reach_lab(lab):
         expect(status).to_contain_text(news)
     output.locator('[data-act="square"][data-arg="4"]').click()
     lab.page.mouse.down()
-    expect(status).to_contain_text("click again")  # a redraw must not lose this click
+    expect(status).to_contain_text("Click again")  # a redraw must not lose this click
     lab.page.mouse.up()
     expect(status).to_contain_text("bag | piece is 0x9911")
 
@@ -67,3 +68,19 @@ def test_packing_by_mouse_and_by_keys_that_never_reach_lab(lab):
 
     output.get_by_role("button", name="2", exact=True).press("Space")
     expect(output).to_contain_text("Level 2: pack everything")
+
+
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+def test_enter_and_space_pack_however_the_game_was_reached(lab, key):
+    output = lab.blank().run(IMPORTS + "toy = Inventory(fits=lambda bag, piece: True)\ntoy")
+    level = output.get_by_role("button", name="2", exact=True)
+    ways_in = [
+        output.get_by_role("button", name="in hand").focus,  # where Tab arrives
+        level.click,
+        lambda: output.get_by_role("button", name="3", exact=True).press(key),
+    ]
+    for number, way_in in enumerate(ways_in, start=1):
+        way_in()
+        expect(output).to_contain_text(f"Level {number}: ")
+        lab.page.keyboard.press(key)
+        assert lab.value("toy.level, len(toy.game.packed)") == f"({number}, 1)"

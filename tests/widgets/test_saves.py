@@ -39,6 +39,22 @@ def test_a_scratch_does_damage_until_it_is_undone():
     assert "Everything came back" in card._html
 
 
+@pytest.mark.parametrize(
+    ("value", "scratched"),
+    [
+        (2**24 - 1, 2**24 - 2),
+        (2**24, 2**24 + 2),
+        (2**30, 2**30 + 128),
+        (-4, -5),
+        (0.5, 0.5 + 2**-24),
+    ],
+)
+def test_a_scratch_flips_the_lowest_bit_that_the_card_holds(value, scratched):
+    card = memory_card(f"def save(state): return [{value}]")
+    card.act("scratch", "0")
+    assert card._write_card() == [scratched]
+
+
 def test_every_value_of_the_plain_design_can_be_scratched():
     card = memory_card(
         "def save(s): return [s['parts'], s['flags'], s['shape'], *s['board']]\n"
@@ -62,7 +78,7 @@ def test_a_longer_code_shows_both_its_ends():
     [
         ("def load(values): ...", "Waiting for your"),
         ("def save(state): return '<b>'", "flat list of numbers"),
-        ("def save(state): return [1 << 2000, 0.5]", "OverflowError"),
+        ("def save(state): return [1 << 2000, 0.5]", "float NaN"),
         ("def load(values): return values[0] & 1", "TypeError"),
         ("def load(values): return ['<b>']", "gave no state"),
         (

@@ -117,7 +117,7 @@ def test_a_click_carries_a_second_packs_and_a_third_takes_out():
 def test_it_takes_two_clicks_to_pack_even_where_the_item_lies_already():
     toy = play(Inventory(), "square 4")
     assert (toy.game.piece, toy.game.packed) == (275, [])
-    assert "click again" in words(toy)
+    assert "Click again" in words(toy)
     assert play(toy, "turn", "square 4").game.packed == []
     assert play(toy, "square 4").game.packed == ["boot"]
 

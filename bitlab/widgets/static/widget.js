@@ -3,12 +3,17 @@
 //
 //   data-act, data-arg   a click, Enter or Space reports the action and its argument
 //   data-text            an input reports its text on Enter or on leaving it
-//   data-enter           such an input reports this action too, after its text, on Enter alone
+//   data-enter           such an input reports this action too, after its text, on Enter alone;
+//                        it also takes the focus from a control that a redraw removes
 //   data-arrows          the buttons inside are one tab stop, and arrow keys move among them
 //   data-keys            JSON from key names to actions, while focus is anywhere in the widget
 //   data-tick            reports "tick" every so many ms, and "pause" once out of focus or sight
 //   data-upload          a file input reports its files; data-limit is the most bytes to send
 //   data-point           a click reports "x,y", as fractions of the element's size
+//
+// stored.py reads two more: data-live-only and data-kept.
+
+const CHOSEN = '[aria-pressed="true"]:not(.bitlab-bit)';
 
 function addStyleOnce(css) {
   const id = "bitlab-style";
@@ -55,7 +60,9 @@ function render({ model, el }, views) {
   function draw() {
     const hadFocus = root.contains(document.activeElement);
     redraw(root, model.get("_html"));
-    if (hadFocus && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
+    if (hadFocus && !root.contains(document.activeElement)) {
+      (root.querySelector("[data-enter]") ?? root).focus({ preventScroll: true });
+    }
     keepOneTabStop(root);
     clock.wind();
   }
@@ -69,7 +76,8 @@ function render({ model, el }, views) {
     send(control.dataset.act, argument);
   }
 
-  // Space presses a button that Tab has just reached. Once play has begun, it is the game's.
+  // Space and Enter press a button that Tab has just reached. They belong to the game, if it has a
+  // use for them, after a click or one of its keys, and on a choice that is already made.
   let playing = false;
   root.addEventListener("focusin", () => (playing = false));
 
@@ -108,8 +116,8 @@ function render({ model, el }, views) {
     if (target.matches("input")) return;
     const keys = JSON.parse(root.querySelector("[data-keys]")?.dataset.keys ?? "{}");
     const action = keys[key.length === 1 ? key.toLowerCase() : key];
-    const presses =
-      target.matches(CONTROLS) && (key === "Enter" || (key === " " && !(action && playing)));
+    const forGame = action && (playing || target.matches(CHOSEN));
+    const presses = target.matches(CONTROLS) && (key === "Enter" || key === " ") && !forGame;
     const next = target.closest("[data-arrows]") && !action && neighbour(target, key);
     if (event.repeat && unanswered && (action || presses)) {
       // A held key waits for Python, as the clock does.
@@ -117,7 +125,7 @@ function render({ model, el }, views) {
     else if (action) send(action);
     else if (next) next.focus();
     else return;
-    playing ||= !(presses && key === " ");
+    playing ||= Boolean(action) && !presses;
     event.preventDefault();
     keepOneTabStop(root);
   });
