@@ -6,8 +6,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks import Result, best_seconds, duration
-from bitlab.checking.guard import Guarded
-from bitlab.checking.judge import judge
+from bitlab.checking import Guarded, judge
 from bitlab.exercises import catalogue
 from tests.cells import run_cell
 from tests.checking.accidents import IN_LESSONS, RUNAWAYS

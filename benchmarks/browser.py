@@ -23,7 +23,7 @@ from tests.site.visitor import Visitor, browser_with, host
 VISITS = 3
 TIME_THE_VERDICTS = """
 import json, time
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.exercises import catalogue
 
 def timed(function, exercise):

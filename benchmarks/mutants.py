@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks import Result
-from bitlab.checking.mutants import survivors
+from bitlab.course.authoring.mutants import survivors
 from bitlab.exercises import catalogue
 
 

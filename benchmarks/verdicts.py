@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import Result, best_seconds, duration, within
-from bitlab.checking import Exercise, Verdict
-from bitlab.checking.judge import judge
+from bitlab.checking import Exercise, Verdict, judge
 from bitlab.exercises import catalogue
 from tests.cells import run_cell
 from tests.checking.list_exercises import EXERCISES as LIST_EXERCISES

@@ -8,16 +8,25 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from bitlab import bits, fingerprint
-from bitlab.checking import Exercise, Verdict
-from bitlab.checking.claim import FaultyStandard, claim, name_of, with_guarded_standards
-from bitlab.checking.diagnosis import or_none
-from bitlab.checking.examples import Recorded
-from bitlab.checking.guard import Outcome, copied
-from bitlab.checking.inputs import Domain
-from bitlab.checking.judge import as_call, comparison, judge
-from bitlab.checking.trial import Failure
-from bitlab.checking.values import describe
-from bitlab.checking.verdict import Status
+from bitlab.checking import (
+    Domain,
+    Exercise,
+    Failure,
+    FaultyStandard,
+    Outcome,
+    Recorded,
+    Status,
+    Verdict,
+    as_call,
+    claim,
+    comparison,
+    copied,
+    describe,
+    judge,
+    name_of,
+    or_none,
+    with_guarded_standards,
+)
 from bitlab.draw import feedback, grid
 from bitlab.draw.markup import Picture
 from bitlab.exercises import BUILT_IN, Course, handout, variants

@@ -1,14 +1,14 @@
 """Runs source as a notebook cell would: in `__main__`, with its text on record."""
 
-import linecache
 import textwrap
+
+from bitlab.checking import run_as_cell
 
 
 def run_cell(source, *, keep_source=True):
-    source = textwrap.dedent(source).strip() + "\n"
-    name = f"<cell {hash(source)} {keep_source}>"
+    source = textwrap.dedent(source).strip()
     if keep_source:
-        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        return run_as_cell(source)
     namespace = {"__name__": "__main__"}
-    exec(compile(source, name, "exec"), namespace)
+    exec(source, namespace)
     return namespace

@@ -12,4 +12,4 @@ settings.load_profile("seeded")
 @pytest.fixture
 def no_repair(monkeypatch):
     """Skips the search for a repair, which is most of the time that a wrong answer takes."""
-    monkeypatch.setattr("bitlab.checking.diagnosis.find_repair", lambda *args: None)
+    monkeypatch.setattr("bitlab.checking.explaining.diagnosis.find_repair", lambda *args: None)

@@ -9,14 +9,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from bitlab.checking import source
-from bitlab.checking.claim import name_of
+from bitlab.checking import (
+    NO_RETURN,
+    PRINT_FOR_RETURN,
+    Function,
+    Guarded,
+    Outcome,
+    describe,
+    is_stub,
+    name_of,
+    reachable,
+    restoring,
+    same,
+)
 from bitlab.checking.driver import ToyTrouble
-from bitlab.checking.exercise import Function
-from bitlab.checking.forgetting import forgetting, reachable
-from bitlab.checking.guard import Guarded, Outcome
-from bitlab.checking.slips import NO_RETURN, PRINT_FOR_RETURN
-from bitlab.checking.values import describe, same
 from bitlab.floats import FLOAT32
 
 VALUE_BITS = FLOAT32.stored + 1
@@ -55,7 +61,7 @@ class Pair:
             if not callable(function):
                 raise TypeError(f"{name} must be a function: pass {name}, with no brackets")
         self.names = {role: name_of(function, role) for role, function in functions.items()}
-        self.unwritten = [self.names[role] for role, f in functions.items() if source.is_stub(f)]
+        self.unwritten = [self.names[role] for role, f in functions.items() if is_stub(f)]
         self.saving, self.loading = Guarded(save), Guarded(load)
         self.shared = reachable(self.saving)
         self._refusals = {
@@ -77,7 +83,7 @@ class Pair:
         return outcome
 
     def save(self, state: Any) -> list[float]:
-        """The state's code. Call this inside `forgetting(pair.shared)`."""
+        """The state's code. Call this inside `restoring(pair.shared)`."""
         outcome = self._call("save", self.saving, state)
         name, values = self.names["save"], outcome.value
         is_list = isinstance(values, list | tuple | bytes)
@@ -103,7 +109,7 @@ class Pair:
         left = _globals(self.saving, "STORE") - _globals(self.loading, "STORE")
         if left & _globals(self.loading, "LOAD"):
             return True
-        with forgetting(self.shared), suppress(Broken):
+        with restoring(self.shared), suppress(Broken):
             return self.restores(state, stored(self.save(state)))
         return False
 

@@ -6,13 +6,19 @@ from itertools import islice
 from typing import Any
 
 from bitlab.capstone.pair import VALUE_BITS, Broken, Pair, difference, is_safe, stored
-from bitlab.checking import rules, source
-from bitlab.checking.exercise import Exercise, Function
-from bitlab.checking.forgetting import forgetting
-from bitlab.checking.guard import Guarded
-from bitlab.checking.inputs import Case
-from bitlab.checking.values import describe, same
-from bitlab.checking.verdict import Status, Verdict
+from bitlab.checking import (
+    Case,
+    Exercise,
+    Function,
+    Guarded,
+    Status,
+    Verdict,
+    borrowed,
+    describe,
+    is_stub,
+    restoring,
+    same,
+)
 
 BATCH = 16  # states saved before any is loaded, so that keeping the latest one is no use
 WITNESSES = 40  # states on which a slip must show too, before it is named
@@ -61,7 +67,7 @@ class _RoundTrip:
 
     def brought_back(self, state: Any) -> Any:
         try:
-            with forgetting(self.pair.shared):
+            with restoring(self.pair.shared):
                 code = self.pair.save(state)
             return self.pair.load(stored(code))
         except Broken:
@@ -115,7 +121,7 @@ class _RoundTrip:
         pair, states = self.pair, [case.args[0] for case in self.exercise.inputs.cases()]
         codes: list[list[float]] = []
         while batch := states[len(codes) : len(codes) + BATCH]:
-            with forgetting(pair.shared):
+            with restoring(pair.shared):
                 for state in batch:
                     try:
                         codes.append(pair.save(state))
@@ -133,8 +139,8 @@ class _RoundTrip:
 
     def borrowing(self, state: Any, code: list[float]) -> Verdict | None:
         for guarded, given in (self.pair.saving, state), (self.pair.loading, stored(code)):
-            with forgetting(self.pair.shared):
-                helper = rules.borrowed(guarded, [Case((given,))], self.exercise)
+            with restoring(self.pair.shared):
+                helper = borrowed(guarded, [Case((given,))], self.exercise)
             if helper:
                 return self.verdict("wrong", f"`{helper}` did the work. Design the code yourself.")
         return None
@@ -185,7 +191,7 @@ def judge_for(
 
         outcome = Guarded(answer).run((), read=is_pair)
         if outcome.problem or not outcome.value:
-            status: Status = "unattempted" if source.is_stub(answer) else "error"
+            status: Status = "unattempted" if is_stub(answer) else "error"
             given = exercise.unanswered_source.splitlines()[-1].strip()
             summary = f"`{name}` must take no parameters, and be just `{given}`."
             notes = (f"It {outcome.problem.text}",) if outcome.problem else ()

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bitlab.checking.guard import STEPS_PER_CALL, Guarded
-from bitlab.checking.source import is_stub
-from bitlab.checking.values import describe
+from bitlab.checking import STEPS_PER_CALL, Guarded, describe, is_stub
 
 STEPS_PER_ACTION = 2_000_000
 

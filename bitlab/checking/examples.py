@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from bitlab.checking.encoding import encoded
-from bitlab.checking.guard import Guarded, Outcome
-from bitlab.checking.inputs import Args, Cases, Domain
+from bitlab.checking.inputs import Cases, Domain
+from bitlab.checking.running.encoding import encoded
+from bitlab.checking.running.guard import Args, Guarded, Outcome
 
 
 def key_of(args: Args) -> str:

@@ -9,9 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from bitlab.bits import between, mask, ones, short, whole
+from bitlab.checking.running.guard import Args
 from bitlab.fields import Layout
-
-Args = tuple[Any, ...]
 
 MAX_BITS = 4_096
 MAX_BOUNDARY_CASES = 3_000

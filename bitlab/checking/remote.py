@@ -9,11 +9,11 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from bitlab.checking.encoding import decoded_outcome, encoded_outcome
-from bitlab.checking.exercise import Exercise, Function
-from bitlab.checking.guard import Outcome, Problem
-from bitlab.checking.inputs import MAX_BITS, Args, Case, Product
-from bitlab.checking.search import suspects
+from bitlab.checking.declarations import Exercise, Function
+from bitlab.checking.inputs import MAX_BITS, Case, Product
+from bitlab.checking.proving.counterexamples import suspects
+from bitlab.checking.running.encoding import decoded_outcome, encoded_outcome
+from bitlab.checking.running.guard import Args, Outcome, Problem
 from bitlab.checking.trial import Failure, Trial
 from bitlab.fields import Layout
 
@@ -77,7 +77,7 @@ class RemoteTrial(Trial):
         is_provable = isinstance(exercise.inputs, Product) and not exercise.accept
         if not is_provable or exercise.inputs.is_complete(exercise.effort):
             return None
-        from bitlab.checking.proving.formulas import RemoteProof  # z3 is slow to load
+        from bitlab.checking.proving.formulas import RemoteProof
 
         found = RemoteProof(self, self.ask).run()
         return found if isinstance(found, Failure) else None

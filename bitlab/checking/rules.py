@@ -1,23 +1,16 @@
 """Limits on how an answer may be written: which operators, how many, and whether it loops."""
 
 import ast
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from types import FrameType, FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any
+from types import FunctionType, ModuleType
 
-from bitlab.checking import source
-from bitlab.checking.guard import Guarded
-from bitlab.checking.inputs import Case, in_strides
-from bitlab.checking.source import Definition
-
-if TYPE_CHECKING:
-    from bitlab.checking.exercise import Exercise
+from bitlab.checking.running import source
+from bitlab.checking.running.guard import Guarded
+from bitlab.checking.running.source import Definition
 
 BITWISE = ("&", "|", "^", "~", "<<", ">>")
 MAX_NUMBER_BITS = 1_024  # in all of an answer's numbers and strings, where operators are counted
-WATCHED_STEPS = 10_000  # watching every call is slow, so only a sample of inputs is watched
 
 SYMBOLS: dict[type, str] = {
     ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.Invert: "~", ast.LShift: "<<",
@@ -160,30 +153,3 @@ def review(rules: Rules, guarded: Guarded) -> tuple[str | None, int]:
     if rules.budget is not None and count > rules.budget:
         return f"you used {count} operators, and the budget is {rules.budget}.", count
     return None, count
-
-
-def borrowed(guarded: Guarded, cases: Sequence[Case], exercise: "Exercise") -> str:
-    """The name of a function of this package that the answer leans on, or ""."""
-    names: list[str] = []
-    home = getattr(exercise.solution, "__module__", None)  # `int.bit_count` has none
-
-    def on_event(frame: FrameType, event: str, arg: Any) -> None:
-        module = str(frame.f_globals.get("__name__"))
-        if event != "call" or not module.startswith("bitlab."):
-            return
-        # An exercise's own solution is fine when it is the very thing being checked.
-        own = module == home and guarded.copy.is_learners(frame.f_globals)
-        if not own and not module.startswith(("bitlab.checking", *exercise.may_call)):
-            names.append(f"{module}.{frame.f_code.co_qualname}")
-
-    step_limit = guarded.steps_taken + WATCHED_STEPS
-    previous = sys.getprofile()
-    sys.setprofile(on_event)
-    try:
-        for case in in_strides(cases):
-            guarded.run(case.args, exercise.steps)
-            if names or guarded.steps_taken > step_limit:
-                break
-    finally:
-        sys.setprofile(previous)
-    return names[0] if names else ""

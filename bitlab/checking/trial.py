@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bitlab.checking.exercise import Exercise
-from bitlab.checking.guard import Outcome, copied
+from bitlab.checking.declarations import Exercise
 from bitlab.checking.inputs import Case
-from bitlab.checking.values import plain
+from bitlab.checking.running.guard import Outcome, copied
+from bitlab.checking.running.plain_data import plain
 
 MAX_SHRINK_CALLS = 3_000
 SHRINK_STEPS = 600_000

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from bitlab.bits import binary, in_fours, mask
-from bitlab.checking.inputs import Args
-from bitlab.checking.places import MarkedLine
-from bitlab.checking.trace import TraceLine
+from bitlab.checking.running.guard import Args
+from bitlab.checking.running.places import MarkedLine
 from bitlab.fields import Layout, width_for
 
 Status = Literal["proved", "passed", "wrong", "error", "unattempted"]
@@ -45,6 +44,18 @@ class Comparison:
         lines += [(label, binary(value, width)) for label, value in self.rows] + [("", marks)]
         column = max(len(label) for label, _ in lines)
         return "\n".join(f"  {label:{column}}  {bits}".rstrip() for label, bits in lines).rstrip()
+
+
+@dataclass(frozen=True)
+class TraceLine:
+    """One line of the step-by-step account of a failing call."""
+
+    kind: Literal["code", "value", "note"]
+    depth: int
+    text: str
+
+    def __str__(self) -> str:
+        return "  " * self.depth + self.text
 
 
 @dataclass(frozen=True)

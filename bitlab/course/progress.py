@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from bitlab import fingerprint
-from bitlab.checking.verdict import SOLVED
+from bitlab.checking import SOLVED
 from bitlab.course import saved
 from bitlab.course.folder import lessons_in
 from bitlab.course.lessons import Lesson, exercise_of, helps_with, lessons

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import nbformat
 from nbformat import NotebookNode
 
-from bitlab.checking import Exercise
-from bitlab.checking.verdict import TITLES, Status
+from bitlab.checking import TITLES, Exercise, Status
 from bitlab.course.lessons import FORMAT, Lesson, exercise_of, lessons
 from bitlab.course.merging import text_digest
 from bitlab.course.revisions import Revision, revisions

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from bitlab.checking.values import describe
+from bitlab.checking import describe
 from bitlab.draw.cells import GLASS, SIDE, name, sprite
 from bitlab.draw.controls import action
 from bitlab.draw.markup import Html, Picture, beside, caption, stack, tag

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from bitlab.checking.values import describe, frozen
+from bitlab.checking import describe, frozen
 from bitlab.draw.countdown import subset
 from bitlab.draw.markup import Html, beside, caption, stack, tag
 from bitlab.draw.palette import AMBER, INK, LINE, MONO

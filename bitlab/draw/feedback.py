@@ -6,11 +6,18 @@ from itertools import groupby
 from string import ascii_uppercase
 
 from bitlab.bits import hexadecimal, mask
+from bitlab.checking import (
+    SOLVED,
+    TITLES,
+    Comparison,
+    Finding,
+    MarkedLine,
+    Prediction,
+    Status,
+    TraceLine,
+    Verdict,
+)
 from bitlab.checking.driver import waiting_for
-from bitlab.checking.exercise import Prediction
-from bitlab.checking.places import MarkedLine
-from bitlab.checking.trace import TraceLine
-from bitlab.checking.verdict import SOLVED, TITLES, Comparison, Finding, Status, Verdict
 from bitlab.draw import markup
 from bitlab.draw.controls import announced, button
 from bitlab.draw.grid import Row, grid

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bitlab import trees
-from bitlab.checking.values import describe
+from bitlab.checking import describe
 from bitlab.draw.markup import Html, badge, beside, caption, code, stack, tag
 from bitlab.draw.palette import LINE, ORANGE
 from bitlab.draw.trees import ROW, drawing, tree_with_bits, written

@@ -6,14 +6,29 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from bitlab.checking import Bits, Exercise, Mistake, Option, Prediction, Rules, Verdict
-from bitlab.checking.encoding import decoded, decoded_outcome, encoded, encoded_outcome
-from bitlab.checking.examples import Examples, Recorded
-from bitlab.checking.guard import Guarded
-from bitlab.checking.inputs import Args, Domain, PowerOfTwo, Whole
-from bitlab.checking.matching import constructs
-from bitlab.checking.mistakes import PROBE_STEPS
-from bitlab.checking.program import Program
+from bitlab.checking import (
+    PROBE_STEPS,
+    Args,
+    Bits,
+    Domain,
+    Examples,
+    Exercise,
+    Guarded,
+    Mistake,
+    Option,
+    PowerOfTwo,
+    Prediction,
+    Program,
+    Recorded,
+    Rules,
+    Verdict,
+    Whole,
+    constructs,
+    decoded,
+    decoded_outcome,
+    encoded,
+    encoded_outcome,
+)
 from bitlab.errors import CourseError
 from bitlab.exercises import variants
 

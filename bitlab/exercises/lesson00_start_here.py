@@ -1,6 +1,6 @@
 """Lesson 00: one warm-up, to learn how a check works."""
 
-from bitlab.checking import ANY_CODE, Bits, Mistake, Option, Prediction, exercise
+from bitlab.checking import Bits, Option, Prediction, WrongResult, exercise
 
 LESSON = "00"
 
@@ -14,42 +14,35 @@ LESSON = "00"
         "Each bit's new place is worth twice its old one, so the whole number is twice as big.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda number: number + 1,
             "The bits move by 1 place, but the number does not grow by 1. Each place is worth "
             "twice the one to its right.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number: number + 5,
             "Adding 5 fits the first example only. 6 becomes 12: what works for both?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number: number * 10,
             "That moves decimal digits one place left, as in 5 to 50. A binary place is not worth "
             "ten times its neighbour.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number: number * 2 % 256,
             "The leftmost 1 should not fall off. The result may need a ninth bit: 128 becomes 256.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number: number // 2,
             "That slides the bits to the right, where the places are worth less. Go the other way.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number: number,
             "That is the number as it came. Its bits have not moved yet.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number: 10,
             "That gives 10 whatever the number is. Work the result out from `number`.",
-            shows=ANY_CODE,
         ),
     ],
 )

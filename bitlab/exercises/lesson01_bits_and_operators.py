@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from random import Random
 
 from bitlab.checking import (
-    ANY_CODE,
     Bits,
     Cases,
     Mistake,
@@ -12,6 +11,7 @@ from bitlab.checking import (
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
 )
 
@@ -31,34 +31,29 @@ NUMBER_AND_POSITION = {"x": NUMBER, "n": POSITION}
         "A loop can double a number `n` times. So can a power: Python writes 10³ as `10 ** 3`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: 2 ** (n + 1),
             "Every result is twice what it should be. Bit 0 is worth 1: it has not been doubled "
             "at all.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: 2 * n,
             "This goes up by 2 at each place: 0, 2, 4, 6. The values double: 1, 2, 4, 8.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n**2,
             "This gives `n` times itself: 0, 1, 4, 9. It is the 2 that should be multiplied again "
             "and again.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: 10**n,
             "These are the places of decimal: 1, 10, 100. In binary each is worth twice the one "
             "before.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: -(1 << 63) if n == 63 else 1 << n,
             "Only bit 63 is wrong. It comes out negative, as it does in a signed integer of 64 "
             "bits, such as NumPy's. Python's own integers have room for it.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -78,42 +73,35 @@ def bit_value(n: int) -> int:
         '`"0123456789ABCDEF"`, and join the two characters with `+`.',
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: f"{x:02X}"[::-1],
             "The two digits have changed places. The one that counts sixteens goes on the left.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{x // 16}{x % 16}",
             "A digit from 10 to 15 comes out in decimal, as two characters. In hex it is one "
             "letter, from A to F.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{x:X}",
             "A byte below 16 comes out as one digit. It has no sixteens, so its left digit is 0.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{x:02x}",
             "The digits are right, but the letters should be capitals.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"0x{x:02X}",
             "The digits are right. Leave out the `0x`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: hex(x),
             "This has `0x` in front, small letters, and only one digit below 16. You want two "
             "digits, in capitals, and nothing else.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x // 16 + x % 16,
             "This adds the two digits up. Turn each into a character first, and then join them.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -131,20 +119,17 @@ def byte_in_hex(x: int) -> str:
         "Then combine that number with `x`. Which operator gives a 1 wherever either has a 1?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x, n: 1 << n,
             "That is the right bit, but the other bits of `x` are lost. Combine the two numbers.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: (x | 1) << n,
             "This slides the whole of `x` along. Only the lone 1 should move: shift it first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x | 1,
             "This always turns on bit 0. How do you move the 1 along to bit `n`?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -161,23 +146,20 @@ def set_bit(x: int, n: int) -> int:
         "every `n`, so compare with that one.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x, n: x >> n == 1,
             "This says yes only when bit `n` is the highest 1 in `x`. The bits above it should "
             "make no difference. How can you blank them out?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x >> n != 0,
             "This says yes when bit `n` or any bit above it is on. How can you blank out the "
             "others?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x == 1 << n,
             "This says yes only when bit `n` is the only 1 in `x`. How can you blank out the "
             "others?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -194,21 +176,18 @@ def is_bit_on(x: int, n: int) -> bool:
         "Which operator flips the bits of `x` where the other number has a 1, and no others?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x, n: x | 1 << n,
             "This turns the bit on, but never turns it off. Which operator makes 0 of two 1s?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x + (1 << n),
             "A 1 does turn into a 0, but it carries into the next bit. Which operator is like "
             "adding without the carry?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x ^ 1,
             "This always flips bit 0. How do you move the mask's 1 along to bit `n`?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -227,16 +206,14 @@ def flip_bit(x: int, n: int) -> int:
         "Shift first, then flip the result, then AND. Brackets keep the steps in that order.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x, n: x & 1 << n,
             "This keeps bit `n` and turns off all the others. You need the opposite mask.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: 0,
             "This turns every bit off, whatever `x` is. A mask needs a 1 for each bit that should "
             "stay.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda x, n: ~(x & 1 << n),
@@ -261,10 +238,9 @@ def flip_bit(x: int, n: int) -> int:
             "bits. Which operator flips them all?",
             shows="0xFF - _",
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x & ~(1 << n) & 0xFF,
             "This is right for bits 0 to 7, and drops the rest. `x` has 64 bits.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -287,21 +263,18 @@ def _lists_of_lamps(rng: Random) -> Iterator[tuple[list[int]]]:
         "On each pass, do what `set_bit` does, and keep the result. Return it after the loop.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda positions: sum(1 << n for n in positions),
             "A position that is listed twice is counted twice, so it carries into the next lamp. "
             "Which operator leaves a 1 as it is?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda positions: 1 << positions[-1] if positions else 0,
             "Only the last lamp in the list comes on. Keep the ones that you have lit so far.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda positions: sum(positions),
             "This is the total of the positions. Each stands for a bit: position 3 is worth 8.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -327,31 +300,26 @@ def keep_low_bits(x, n):
         "Which does Python do first there, the shift or the subtraction?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x, n: x & 1 << n - 1,
             "This keeps a single bit, bit `n - 1`. The mask should be 1 less than `1 << n`, so "
             "which comes first, the shift or the subtraction?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x & 1 << n,
             "This keeps a single bit, bit `n`. You want all the bits below that.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x >> n,
             "This drops the lowest `n` bits and keeps the rest. You want the ones that it drops.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x & 0xF,
             "This is right for `n = 4` only. The mask has to grow and shrink with `n`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x, n: x & (2 << n) - 1,
             "This keeps one bit too many. Counting starts at 0, so the lowest 4 are bits 0 to 3.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -371,32 +339,28 @@ def keep_low_bits(x: int, n: int) -> int:
         "It can also say which bits to flip.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: ~x,
             "The low eight bits are right, but the endless 0s to their left are flipped too, so 5 "
             "gives -6 and not 250. How do you keep only the low eight?",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda x: not x,
             "`not` treats a whole number as one truth value. It never looks at the separate bits.",
             shows="not _",
         ),
-        Mistake(
+        WrongResult(
             lambda x: x ^ 0xF,
             "This flips four bits. One hex digit covers four, and a byte has eight.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: ~x & 8,
             "This keeps only bit 3, which is the only 1 in 8. A mask for eight bits needs eight "
             "1s.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x ^ 8,
             "This flips only bit 3, which is the only 1 in 8. Which mask has eight 1s?",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda x: abs(~x),
@@ -423,32 +387,27 @@ def flip_byte(x: int) -> int:
         "The three pieces no longer overlap, so OR can put them together.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: x << 1,
             "This moves every lamp, and sends bit 5 to the middle bar. Treat the ring and the "
             "other two lamps separately.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x & 0xC0 | x << 1 & 0x3F,
             "The lamp at bit 5 drops out of the ring. It should come back in at bit 0.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: (x << 1 | x >> 5 & 1) & 0x3F,
             "The ring turns, but the middle bar and the dot go out. Keep bits 6 and 7 too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x & 0xC0 | x << 1 & 0x3F | x >> 5,
             "Bit 5 comes down to bit 0, but copies of bits 6 and 7 come with it and land in the "
             "ring.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: (x << 1 | x >> 7) & 0xFF,
             "This turns all eight bits round. Only bits 0 to 5 are in the ring.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -492,27 +451,23 @@ def byte_as_text(x):
             "reaches 0. What else could tell the loop when to stop?",
             shows=["x >> 1", "x // 2"],
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{max(x, 0):08b}",
             "Now it ends, but every negative number comes out as 0s. Its bits still need reading.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{abs(x):08b}",
             "These are the bits of the number without its minus sign. In two's complement -1 and "
             "1 look quite different, and `x & 1` reads a negative number's bits as they are.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{x:08b}",
             "A negative number comes out as a minus sign and then the bits of the positive one. "
             "How can you first cut `x` down to its low eight bits?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: f"{x & 0xFF:08b}"[::-1],
             "The digits are back to front. Bit 0 belongs on the right.",
-            shows=ANY_CODE,
         ),
     ],
 )

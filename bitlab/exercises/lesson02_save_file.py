@@ -1,13 +1,13 @@
 """Lesson 02: a save file in one integer."""
 
 from bitlab.checking import (
-    ANY_CODE,
     Bits,
     Mistake,
     Option,
     PowerOfTwo,
     Prediction,
     Rules,
+    WrongResult,
     exercise,
     failing_input,
 )
@@ -29,17 +29,15 @@ DRILL = 1 << 7
         "It needs a 1 wherever either row has one. One operator does that to every column at once.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save, part: save ^ part,
             "Picking a part up a second time takes it away again. Which operator can only turn "
             "bits on?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, part: part,
             "The new part is there, but every other part is lost. The result needs the 1s of both "
             "numbers.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -56,28 +54,25 @@ def collect(save: int, part: int) -> int:
         "One of those two results is the same for every part. Compare with that one.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save, part: save >= part,
             "This says yes whenever the save is at least as big as the part. But higher bits can "
             "make a save big without it. Look at the one bit, not at the size.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, part: save == part,
             "This is true only when the part is all that the robot has. How can you set the other "
             "bits aside first?",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda save, part: save >> part & 1,
             "`part` is not a position to shift by. It is already the bit's value, such as 8 or 64.",
             shows=["_ >> part", "_ << part"],
         ),
-        Mistake(
+        WrongResult(
             lambda save, part: save % part == 0,
             "This says yes when the save is a multiple of the part, which means that the bits "
             "below the part's are all off. It tells you nothing of the part's own bit.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -99,33 +94,28 @@ def can_open(save, needed):
         "What does that equal when none is missing?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save, needed: save & needed != 0,
             'This answers "any of them?": one shared part opens the door. The door wants all of '
             "them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: save == needed,
             "This shuts out a robot that has extra parts. Set aside the bits that the door does "
             "not care about before you compare.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: save & needed == save,
             "This says whether everything that the robot has is needed. Turn the question round.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: save >= needed,
             "This opens for any save that is at least as big as `needed`. One high part makes a "
             "save big, whatever else it lacks. Compare the parts, not the sizes.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: save & needed == 0,
             'This answers "none of them?". What is `save & needed` when the robot has them all?',
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -143,38 +133,32 @@ def can_open(save: int, needed: int) -> bool:
         "robot lacks.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save, needed: save ^ needed,
             "This marks every difference, so it also lists parts that the robot has and the door "
             "does not need. Keep only the needed ones.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: save & ~needed,
             "These are the robot's spare parts: the ones it has and does not need. You want it "
             "the other way round.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: save & needed,
             "These are the needed parts that the robot has. You want the ones it has not.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: needed & ~save & 0xFF,
             "This is right for the first 8 parts and drops the rest. A save has room for 64.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: ~(save & needed),
             "This also lists every part that the door does not need. Keep only the needed ones.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save, needed: 0 if save & needed == needed else needed,
             "As soon as one part is missing, this lists all that the door needs. Leave out the "
             "ones that the robot has.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -191,37 +175,31 @@ def missing_parts(save: int, needed: int) -> int:
         "Repeat those two steps in a `while` loop until nothing is left of `save`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save: save.bit_length(),
             "This counts every position up to the highest 1, the 0s too. Count only the 1s.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: (save & 0xFF).bit_count(),
             "This counts only bits 0 to 7. Our robot has 8 parts, but a save has room for 64.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: (save & 0xFFFF_FFFF).bit_count(),
             "This counts only bits 0 to 31, and a save has room for 64 parts.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: (save >> 1).bit_count(),
             "Bit 0 is never counted. Bits are numbered from 0, and the lowest is a part like any "
             "other.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: (save & (1 << 63) - 1).bit_count(),
             "Bit 63 is never counted. The 64 bits are numbered 0 to 63.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: save,
             "This gives the save back, which is the total of the parts' values. Each part should "
             "count 1.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -249,16 +227,14 @@ def can_fly(save: int) -> bool:
         "Bugs gather at the ends of a range. Look at the bits of both ends with `show`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: JETPACK,
             "The ends of the range are a good place to look, and this end is right.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda: JETPACK | DRILL,
             "With both parts, the save is too big for the range, so the robot stays down. "
             "Which saves does the range let in?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -276,35 +252,30 @@ def fool_can_fly() -> int:
         "How far apart are those two?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save: save,
             "This gives every save back as it came, and a signed 32-bit int cannot be this big. "
             "Its top bit, bit 31, counts as negative.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: save - (save & 1 << 31),
             "This takes bit 31 away, so the part is lost. It should go from counting +2**31 to "
             "counting -2**31.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: -(save & 0x7FFF_FFFF) if save >> 31 else save,
             "This reads the top bit as a minus sign in front of the rest. It has a value of its "
             "own, -2**31, and the other bits still add to that.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: -save if save >> 31 else save,
             "With bit 31 on, this counts every bit as negative. Only bit 31 should: the other "
             "bits still add.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: ~save if save >> 31 else save,
             "With bit 31 on, this flips the bits, and they should stay as they are. All that "
             "changes is what bit 31 is worth.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -325,26 +296,22 @@ def as_stored(save: int) -> int:
         "You want the bits that `save + 1` has and `save` lacks. `missing_parts` asked the same.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda save: save + 1,
             "The right bit is on, but the parts above it are still there. Keep only what is new.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: save ^ (save + 1),
             "This has the right bit and all those below it: every bit that adding 1 changes. Keep "
             "only the one that goes from 0 to 1.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: save & -save,
             "This is the lowest part that the robot has. You want the lowest that it lacks.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda save: ~save,
             "These are all the parts that the robot lacks. Keep only the lowest.",
-            shows=ANY_CODE,
         ),
     ],
 )

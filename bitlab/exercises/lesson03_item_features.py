@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 from bitlab.checking import (
-    ANY_CODE,
     BITWISE,
     Bits,
     Cases,
@@ -16,6 +15,7 @@ from bitlab.checking import (
     Option,
     Prediction,
     Rules,
+    WrongResult,
     exercise,
 )
 
@@ -37,10 +37,9 @@ MANY_NAMES = [*NAMES, *(f"rune_{n}" for n in range(len(NAMES), 40))]
         "If the two have nothing in common, what number is left? Compare with that.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda item, asked: item & asked == asked,
             'This answers "all of them?". Here a single shared feature is enough.',
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda item, asked: item and asked,
@@ -48,16 +47,14 @@ MANY_NAMES = [*NAMES, *(f"rune_{n}" for n in range(len(NAMES), 40))]
             "that they share with a symbol, then turn that number into `True` or `False`.",
             shows="_ and _",
         ),
-        Mistake(
+        WrongResult(
             lambda item, asked: item | asked != 0,
             'This says yes if either mask has any feature at all. "Any" sounds like OR, but you '
             "need what the two have in common.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda item, asked: item & asked > 1,
             "This misses the case where the two share only bit 0, which is worth 1.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -96,37 +93,32 @@ def _union(masks: Iterable[int]) -> int:
         "Turn that bit on, in a way that does no harm when it is on already.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda ns, fs: sum(1 << n for n in _positions(ns, fs)),
             "A bit that comes up twice is counted twice, so it carries into the next feature. "
             "Which operator leaves a 1 as it is?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda ns, fs: _union(1 << 2 * n for n in _positions(ns, fs)),
             "This uses every other bit, as the author first did. Feature `n` belongs at bit `n`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda ns, fs: _union(1 << fs.index(name) for name in ns if name in fs),
             "An unknown name leaves no trace, so a slip in the file would go unnoticed. It should "
             "turn on the load error.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda ns, fs: _union(1 << fs.index(name) for name in ns),
             "`index` raises an error for a name that is not in the list. Ask whether it is, first.",
             shows="_.index(...)",
         ),
-        Mistake(
+        WrongResult(
             lambda ns, fs: _union(1 << n for n in _positions(ns, fs)) if {*ns} <= {*fs} else 1,
             "One unknown name throws the other features away. Turn on the load error and go on.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda ns, fs: 1 << _positions(ns, fs)[-1] if ns else 0,
             "Only the last name counts. Keep the bits found so far.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -148,34 +140,29 @@ def item_mask(names: list[str], features: list[str]) -> int:
         "none is missing? And what should `item & banned` equal?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda item, required, banned: item & required != 0 and item & banned == 0,
             "One required feature is enough for this, and with none required nothing passes. The "
             "item needs all of them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda item, required, banned: item & required == required,
             "The required features are right, but nothing keeps the banned ones out.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda item, required, banned: item & required == required and item & banned != banned,
             "This turns an item away only if it has every banned feature, which is always so when "
             "none is banned. A single one should be enough.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda item, required, banned: item & required == required and item & ~banned != 0,
             "This passes an item for having some feature that is not banned. It may have a banned "
             "one as well. Look at the banned bits themselves.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda item, required, banned: item == required,
             "This turns away an item with extra features, even ones that are not banned. Blank "
             "those out before you compare.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -207,32 +194,27 @@ def shared_features(masks):
         "Each item crosses features off a list. What should be on that list at the start?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda masks: 0,
             "This gives 0 for every list. AND can only turn bits off, so which bits must be on "
             "before any item has crossed a feature off?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             _union,
             "These are the features that any item has. You want the ones that every item has.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks: reduce(operator.and_, masks, 1),
             "Only bit 0 ever comes through. Every feature needs its chance, and 1 has just that "
             "one bit on.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks: reduce(operator.and_, masks, 0xFF),
             "Only bits 0 to 7 come through, and there are 15 features.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks: masks[-1],
             "This is the last item's mask. The other items have no say.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -264,26 +246,22 @@ def _named(mask: int, features: list[str]) -> list[str]:
         "For each position `n`, test bit `n` of the mask. If it is on, `append` that name.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda mask, features: _named(mask, features[::-1]),
             "This counts from the wrong end of the list. Its first name belongs to bit 0, on the "
             "right.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask, features: _named(mask, features)[::-1],
             "These are the right names, back to front. Start from bit 0.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask, features: [n for n in range(len(features)) if mask >> n & 1],
             "These are the right positions. Return the names that stand at them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask, features: _named(~mask, features),
             "These are the features that the mask lacks.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -317,30 +295,25 @@ def _arrays(rng: Random) -> Iterator[tuple[Any, int]]:
         "`True` counts as 1 and `False` as 0, so adding the array up counts the matches.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda masks, asked: (masks & asked != 0).sum(),
             "This counts the items with any of the features. They should have all of them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks, asked: masks & asked == asked,
             "This is the answer for each item. One step is left: how many of them are `True`?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks, asked: (masks & asked).sum(),
             "This adds up the bits' values. Turn each item into `True` or `False` first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks, asked: (masks == asked).sum(),
             "This misses items that have other features as well. Blank those out, then compare.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda masks, asked: len(masks),
             "This counts every item. The length of an array takes in its `False`s too.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda masks, asked: ((masks and asked) == asked).sum(),
@@ -391,10 +364,9 @@ def _winner(a_wins: bool, b_wins: bool) -> str:
         "`max` and `min` find those two.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: _winner(min(a) < min(b), min(b) < min(a)),
             "This goes by the best runs alone, so it names a winner even when the timings overlap.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda a, b: _winner(a < b, b < a),
@@ -402,30 +374,26 @@ def _winner(a_wins: bool, b_wins: bool) -> str:
             "The later runs count too.",
             shows=["a < b", "b > a"],
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: _winner(sum(a) < sum(b), sum(b) < sum(a)),
             "This goes by the totals, which nearly always differ, even for the same code timed "
             "twice. Ask whether the two sets of runs overlap.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: _winner(
                 sum(a) / len(a) < sum(b) / len(b), sum(b) / len(b) < sum(a) / len(a)
             ),
             "This goes by the averages, which nearly always differ, even for the same code timed "
             "twice. Ask whether the two sets of runs overlap.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: _winner(min(a) > max(b), min(b) > max(a)),
             "This names the slower side. These are times, so the smaller numbers win.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: _winner(all(map(operator.lt, a, b)), all(map(operator.lt, b, a))),
             "This compares first with first and second with second. Each run must beat all of the "
             "other side's runs.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -455,26 +423,22 @@ def _closed_up(old: int, features: int) -> int:
         "Two more rounds join the fours into eights, and the eights into one.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda old: old >> 1,
             "This moves every bit the same distance. Bit 2 must move one place, bit 4 two, and "
             "bit 28 fourteen.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda old: (old | old >> 1) & 0x3333_3333,
             "The flags are in pairs now, and that is the first round. Close the gaps between them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda old: _closed_up(old, 8),
             "The first 8 features arrive, and the rest are lost. `old` has 29 bits.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda old: _closed_up(old, 8) | _closed_up(old >> 16, 7) << 16,
             "You have two groups, with a gap of 8 bits between them. One more round joins them.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -7,14 +7,13 @@ from typing import Any
 
 from bitlab import shapes
 from bitlab.checking import (
-    ANY_CODE,
     BITWISE,
     Bits,
-    Mistake,
     Option,
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
 )
 from bitlab.draw.shapes import comparison
@@ -55,22 +54,19 @@ def _unshifted(shape: int, place: Callable[[int, int], int]) -> int:
         "Then turn that position into a value, as in lesson 01.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda row, column: 4 * row + column,
             "That is the square's bit position. What is the bit in that position worth?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda row, column: 1 << (row + column),
             "In your results, going one row up is a step of 1 bit. It has to pass a whole row of "
             "squares.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda row, column: 1 << (4 * row + 3 - column),
             "Your columns count from the left. Column 0 is on the right, where bit 0 is, so "
             "columns count the same way as bits.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -88,22 +84,19 @@ def square_at(row: int, column: int) -> int:
         "The piece fits when there are no such squares. Which number is the shape with none?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda bag, piece: bag & piece,
             "These are the squares that collide, and the question asks for `True` or `False`. "
             "What must they be for the piece to fit?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda bag, piece: bag & piece != piece,
             "This refuses a piece only when all of its squares are taken. One is enough.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda bag, piece: bag & piece == piece,
             "This says `True` only when the bag has all of the piece's squares. A 1 in the bag is "
             "a square that is taken, so it must have none of them.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -126,30 +119,26 @@ def move_left(shape):
         "In hex it is one digit, four times over.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda shape: shape << 1 & FULL,
             "A square in the left column lands at the right-hand end of the row above. It should "
             "be lost.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: shape << 1 & 0x7777,
             "The squares that go over the edge still come back in on the right, and those that "
             "should arrive in the left column are lost. Which column has no room before the "
             "shift, and where are its squares after it?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: (shape & 0xEEEE) << 1,
             "This loses the right column, which has room to move, and keeps the left one, which "
             "has none. Draw a mask in the editor to see what it keeps.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: shape if shape & LEFT_COLUMN else shape << 1,
             "This stops the whole shape at the edge. Here it should move anyway, and lose the "
             "squares that go over.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -179,26 +168,22 @@ def _slid(shape: int, *stages: tuple[int, int], times: int = 15) -> int:
         "bottom row is `0x000F`. The right column has bit 0 of each hex digit.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda shape: _slid(shape, (1, 1)),
             "Your shape moves until bit 0 is on, but a shape can touch both edges and leave the "
             "corner square empty. Test a whole row, and a whole column.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _slid(shape, (0xF, 4)),
             "This reaches the bottom. It must go to the right edge as well.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _slid(shape, (RIGHT_COLUMN, 1)),
             "This reaches the right edge. It must go to the bottom as well.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _slid(shape, (0xF, 4), (RIGHT_COLUMN, 1), times=1),
             "This moves one step each way at most. Keep going for as long as there is room.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -223,31 +208,26 @@ def to_corner(shape: int) -> int:
         "add up to?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 15 - 4 * row - column),
             "This reverses all 16 bits, which is a half turn. Each square should stay in its row.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * (3 - row) + column),
             "This exchanges top and bottom. Each square should keep its row and change its column.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * row + 4 - column),
             "Every square lands one bit too high. The columns are 0 to 3: there is no column 4.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: shapes.to_corner(shapes.mirror(shape)),
             "The shape faces the right way, but it has been slid to the corner. Leave it where "
             "the mirror puts it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _unshifted(shape, lambda row, column: 4 * row + 3 - column),
             POSITION_FOR_SQUARE,
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -275,38 +255,32 @@ def mirror(shape: int) -> int:
         "One of those two is a plain copy, and the other counts backwards from 3.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * (3 - column) + row),
             "This turns anticlockwise. Clockwise, the bottom right corner goes to the bottom left.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * column + row),
             "This exchanges each square's row and column, which flips the grid over a diagonal, "
             "so a J comes out as an L. For a turn, one of the two must also count backwards.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 15 - 4 * column - row),
             "This flips the grid over a diagonal: the new row and the new column both count "
             "backwards. Only one of them should.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * column + 4 - row),
             "Every square lands one bit too high. The columns are 0 to 3: there is no column 4.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: shapes.to_corner(shapes.rotate(shape)),
             "The shape faces the right way, but it has been slid to the corner. Leave it where "
             "the turn puts it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _unshifted(shape, lambda row, column: 4 * column + 3 - row),
             POSITION_FOR_SQUARE,
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -346,40 +320,34 @@ def _flooded(wet: int, within: int, times: int = 16, grow: Callable[[int], int] 
         "was wet before the step: when a step changes nothing, you are done.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda shape: _flooded(shape & 1, shape, times=1),
             "This is one step of the flood. Repeat it until a step changes nothing.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _flooded(1, shape, times=1),
             "This is one step of the flood, and it starts even if the bottom right square is "
             "empty. Start only if the shape has that square, and keep going.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _flooded(shape & 1, FULL) & shape,
             "The water crosses empty squares, and so reaches parts that are not joined. After "
             "every step, keep only what is inside the shape.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _flooded(1, FULL) & shape,
             "This gives the whole shape back, joined or not. Start only if the shape has the "
             "bottom right square, and after every step keep only what is inside the shape.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _flooded(1, shape),
             "The water gets in although the bottom right square is empty. It should start there "
             "only if the shape has that square.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _flooded(shape & 1, shape, grow=lambda w: spread(w) | w << 1 | w >> 1),
             "The water wraps from one side of the grid to the other. Bits 3 and 4 are neighbours "
             "in the number, but not in the grid.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -406,21 +374,18 @@ def flood_fill(shape: int) -> int:
         "Those blocks are 6 bits apart. Each stage is three masks, two shifts and two ORs.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda shape: shape & 0xA5A5 | (shape & 0x0A0A) << 3 | (shape & 0x5050) >> 3,
             "Each 2x2 block is flipped, but the blocks are still where they were. "
             "Two of them must trade places.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: shape & 0xCC33 | (shape & 0x00CC) << 6 | (shape & 0x3300) >> 6,
             "The 2x2 blocks are in the right places, but the squares inside each have not moved.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda shape: _moved(shape, lambda row, column: 15 - 4 * column - row),
             "This flips over the other diagonal. Bits 0, 5, 10 and 15 should stay where they are.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -1,7 +1,7 @@
 """Lesson 05: packed cells."""
 
 from bitlab.checking import (
-    ANY_CODE,
+    NOT_BINDS_TIGHTLY,
     Bits,
     Cases,
     Mistake,
@@ -9,8 +9,8 @@ from bitlab.checking import (
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
-    slips,
 )
 from bitlab.fields import CELL, Layout
 
@@ -35,29 +35,25 @@ NOT_CLEARED = (
         "After a shift, the kind sits where the colour was. How was the colour read?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda cell: cell & 0b1100,
             "These are the right two bits, but they are still in the places worth 4 and 8. "
             "How do you bring them down to bit 0?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: cell >> 2,
             "The kind has come down to bit 0, and the pill ID has come along with it. "
             "Blank out everything above the field.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: cell >> 2 & 2,
             "This keeps only the higher of the field's two bits. The field's width is 2, but as a "
             "mask 2 is `0b10`. Which number has two 1s?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: 0,
             "This is 0 for every cell. Where are the kind's two bits before a shift, and where "
             "are they after it? A mask has to be over them when it is used.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -73,45 +69,38 @@ def kind_of(cell: int) -> int:
         "The ID is everything from bit 4 up, so a shift alone reads it. A pill's kind is 1.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: a >> 4 == b >> 4,
             "This says `True` whenever the IDs are equal, but two viruses, or two empty cells, "
             "both have ID 0. What kind must each cell be?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: a >> 4 == b >> 4 != 0,
             "This takes any ID above 0 for a pill. But a pill's ID can come round to 0, and it is "
             "the kind that says what a cell holds.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: a >> 2 == b >> 2,
             "This says `True` whenever the kinds and the IDs match, but they do for two viruses "
             "or two empty cells as well. Which kind must they be?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: a == b,
             "This says `True` only for two equal cells. The halves of a pill can differ in "
             "colour, and two equal cells need not be pills. Compare one field at a time.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: a >> 2 & 3 == 1 and a >> 4 == b >> 4,
             "This needs `a` to be a pill, but lets `b` be of any kind.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: bool(a & b & 4) and a >> 4 == b >> 4,
             "This takes viruses for pills. A virus has bit 2 on as well, since its kind is "
             "`0b11`. A field is a number, not a flag: read both bits, then compare.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: a >> 2 & 3 == b >> 2 & 3 == 1,
             "This says `True` for any two pills. What ties two halves together?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -131,39 +120,33 @@ def same_pill(a: int, b: int) -> bool:
         "Put brackets round each `value & mask` before you shift it, and OR the three together.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: color | kind << 2 | pill_id << 4,
             "Each value is in the right place, but one that is too big spills into the field "
             "above. Cut each to its width first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: color + (kind << 2) + (pill_id << 4),
             "This is right while every value fits. One that is too big carries into the field "
             "above. Cut each to its width first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: (color | kind << 2 | pill_id << 4) & 0xFFFF,
             "The cell stays within 16 bits, but a big value still spills into the next field. "
             "Each value needs a mask of its own.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: color & 3 | (kind & 3) << 2 | pill_id << 4,
             "The ID has no field above it to spoil, but the cell must stay within 16 bits. "
             "Cut the ID too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: color & 3 | (kind & 3) << 2 | (pill_id & 0xFF) << 4,
             "The ID is cut to 8 bits, and its field has 12. Each `F` in a mask is four 1s.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: color & 3 | kind & 3 | pill_id & 0xFFF,
             "All three values are piled up at bit 0. Slide each to where its field starts.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda color, kind, pill_id: color & 2 | (kind & 2) << 2 | (pill_id & 12) << 4,
@@ -171,13 +154,12 @@ def same_pill(a: int, b: int) -> bool:
             "Which number has twelve 1s?",
             shows="_ & 12",
         ),
-        Mistake(
+        WrongResult(
             lambda color, kind, pill_id: (
                 min(color, 3) | min(kind, 3) << 2 | min(pill_id, 0xFFF) << 4
             ),
             "A value that is too big stops at the field's largest here. It should keep its low "
             "bits, so colour 4, which is `0b100`, becomes 0.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -198,41 +180,35 @@ def encode(color: int, kind: int, pill_id: int) -> int:
         "`~` makes such a mask out of `0b11`.",
     ],
     mistakes=[
-        Mistake(lambda cell, color: cell | color, NOT_CLEARED, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda cell, color: cell | color, NOT_CLEARED),
+        WrongResult(
             lambda cell, color: cell + color,
             "The result is the old colour plus the new, and that sum can carry into the kind. Get "
             "rid of the old colour first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell, color: cell & 3 | color,
             "This keeps the old colour's bits, and wipes the kind and the ID. It should be the "
             "other way round.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell, color: cell ^ color,
             "This flips the bits where the new colour has 1s, so the result depends on the old "
             "colour. Get rid of that first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell, color: cell & 0xFC | color,
             "The colour is right, but the top 8 bits of the pill ID are wiped. `~` makes a mask "
             "that is as wide as any cell.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell, color: cell & ~color,
             "This turns the new colour's bits off. Which bits must go off, whatever the new colour "
             "is? And then it has to be put in.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell, color: cell & ~3,
             "The old colour is gone, which is the first step. Now put the new one into the gap.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -254,23 +230,21 @@ def with_kind(cell, kind):
         "The mask must lie over bits 2 and 3 before `~` turns it inside out.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda cell, kind: cell & ~0b11 | kind << 2,
             "The colour is wiped, and the old kind is still there, mixed with the new. Which two "
             "bits should be cleared?",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda cell, kind: cell & ~0b11 << 2 | kind << 2,
-            slips.NOT_BINDS_TIGHTLY,
+            NOT_BINDS_TIGHTLY,
             shows="~_ << _",
         ),
-        Mistake(
+        WrongResult(
             lambda cell, kind: cell & ~0b1111 | kind << 2,
             "The kind is right now, but the colour is still wiped. Clear bits 2 and 3 alone.",
-            shows=ANY_CODE,
         ),
-        Mistake(lambda cell, kind: cell | kind << 2, NOT_CLEARED, shows=ANY_CODE),
+        WrongResult(lambda cell, kind: cell | kind << 2, NOT_CLEARED),
     ],
 )
 def with_kind(cell: int, kind: int) -> int:
@@ -290,23 +264,21 @@ def with_kind(cell: int, kind: int) -> int:
         "was, shift it and OR it in.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda packed, shift, width, value: packed | (value & (1 << width) - 1) << shift,
             NOT_CLEARED,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda packed, shift, width, value: (
                 packed & ~((1 << width) - 1 << shift) | value << shift
             ),
             "A value that is too big spills over the field's neighbour. Cut it to `width` bits.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda packed, shift, width, value: (
                 packed & ~((1 << width) - 1) << shift | (value & (1 << width) - 1) << shift
             ),
-            slips.NOT_BINDS_TIGHTLY,
+            NOT_BINDS_TIGHTLY,
             shows="~_ << _",
         ),
         Mistake(
@@ -316,12 +288,11 @@ def with_kind(cell: int, kind: int) -> int:
             "`width` is a count of bits, not a mask. A width of 2 needs the mask `0b11`.",
             shows=["_ & width", "width << _"],
         ),
-        Mistake(
+        WrongResult(
             lambda packed, shift, width, value: (
                 packed & ~((1 << width) - 1) | (value & (1 << width) - 1) << shift
             ),
             "This clears the lowest bits, wherever the field is. The mask has to slide too.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -359,22 +330,19 @@ def _objection_to_sequel(layout: object) -> str | None:
         "A field of `n` bits holds 0 to `2**n - 1`. Take care over 16, and over 63.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: Layout(color=3, kind=2, fuse=4, pill_id=6),
             "Four bits make 16 different values, but the first of them is 0. "
             "How many values are there from 0 to 16?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda: Layout(color=5, kind=3, fuse=16, pill_id=63),
             "These are the largest values. A `Layout` wants widths: how many bits does each of "
             "those values take to write?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda: Layout(color=3, kind=2, fuse=5, pill_id=7),
             "63 is one less than a power of two, so it is all 1s in binary. How many?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -395,29 +363,25 @@ def color_or_edge(cell):
         "Truth cannot tell 0 from `None` in Python. Ask the exact question: `cell is None`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda cell: cell & 3 if cell else -1,
             "The empty cell, 0, still gives -1. In Python 0 is as false as `None`, so ask whether "
             "the cell is `None`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: (cell is not None and cell & 3) or -1,
             "Every cell whose colour is 0 still gives -1. In Python 0 is false. An `if` can "
             "choose without looking at the colour.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: (cell or 0) & 3,
             "Now a place off the board looks like an empty one, so a pill could move there. "
             "It must give -1.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: 0 if cell == 0 else (cell and cell & 3) or -1,
             "The empty cell is right now, but any other cell whose colour is 0 still gives -1. "
             "Make `None` the special case.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -438,28 +402,24 @@ def color_or_edge(cell: int | None) -> int:
         "Blue starts at bit 0 and green at bit 5. Red starts above both of them.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda red, green, blue: (red & 31) << 11 | (green & 63) << 5 | blue & 31,
             "This keeps each value's low bits, which are the fine detail: a brightness of 128 "
             "becomes 0. Keep the top bits.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda red, green, blue: red << 11 | green << 5 | blue,
             "Each channel still has 8 bits, so they overlap. Make each fit its field first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda red, green, blue: RGB565.pack(red=red, green=green, blue=blue),
             "Each value goes in with all 8 of its bits, and `pack` does not shrink it. Drop its "
             "low bits first, so that it fits its field.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda red, green, blue: red >> 3 << 11 | green >> 3 << 5 | blue >> 3,
             "Green comes out half as bright as it should. Its field is wider than the others: "
             "how many bits must it lose?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -482,23 +442,20 @@ def to_rgb565(red: int, green: int, blue: int) -> int:
         "Turn those bits off first: they are bits 0, 5 and 11.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: (a + b) >> 1,
             "When a field's sum is odd, halving drops its last 1 into the top of the field below. "
             "How can you lose that bit before the shift?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: ((a & 0xF7DE) >> 1) + ((b & 0xF7DE) >> 1),
             "Nothing leaks, but this rounds down twice: the average of 1 and 1 comes out as 0. "
             "Bits that both pixels have need no halving.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: (a & b) | ((a ^ b) & 0xF7DE) >> 1,
             "This is too small wherever the shared bits and the halved ones have a 1 in the same "
             "place. Those two 1s should carry.",
-            shows=ANY_CODE,
         ),
     ],
 )

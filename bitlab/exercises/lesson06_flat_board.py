@@ -6,15 +6,14 @@ from typing import Any
 
 from bitlab import pills
 from bitlab.checking import (
-    ANY_CODE,
     BITWISE,
     Bits,
     Cases,
-    Mistake,
     Option,
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
     failing_input,
 )
@@ -136,17 +135,15 @@ PLACES = Cases(("i", "columns", "size"), _every_place, complete=True)
         "That many cells bring you to the start of the row. Then count along it.",
     ],
     mistakes=[
-        Mistake(lambda row, column, columns: row * 8 + column, ALWAYS_EIGHT, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda row, column, columns: row * 8 + column, ALWAYS_EIGHT),
+        WrongResult(
             lambda row, column, columns: (row - 1) * columns + column,
             "That suits rows that are counted from 1. Row 0 has no rows before it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda row, column, columns: row * column,
             "This gives 0 for the whole top row. What does one step down add to the index, and "
             "what does one step right add?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -165,33 +162,28 @@ def flat_index(row: int, column: int, columns: int) -> int:
         "Is each of those cells in the row that you are testing for?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda i, c, size: (i % c == 1, i % c == 0, i <= c, i > size - c),
             "These are the results of Lua's tests, and Lua's first cell is 1. Here every index is "
             "one less, so each of the four has to move.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda i, c, size: (i % c == 0, False, i < c, i >= size - c),
             "No cell is ever on your right edge. What is the biggest that `i % columns` can be?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda i, c, size: (i % c == 0, i % c == c - 1, i <= c, i > size - c),
             "Left and right are ported. But the top row has a cell too many and the bottom row a "
             "cell too few, as if the first index were 1. In which row is cell `columns`?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda i, c, size: (i % 8 == 0, i % 8 == 7, i < 8, i >= size - 8),
             ALWAYS_EIGHT,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda i, c, size: (i % c == 0, i % c == 7, i < c, i >= size - c),
             "Your right edge is always column 7, which is the last only when there are 8. Work it "
             "out from `columns`.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -219,22 +211,19 @@ def cell_above(board, i, columns):
         "No error will come, so there is nothing to catch. Test for the top row yourself.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda board, i, columns: board[i - columns],
             "Above the top row, this finds the bottom row, as a negative index does: it counts "
             "back from the end. Test the index before you use it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, columns: (i >= columns and board[i - columns]) or None,
             "This gives `None` for an empty cell, which is 0. Empty is not the same as off the "
             "board.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, columns: i - columns if i >= columns else None,
             "This is where the cell above is. Return what it holds.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -260,17 +249,15 @@ def touching(i: int, j: int) -> bool:
         "Cells that touch are always 1 or 8 apart. Do cells that are 1 apart always touch?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: (8, 9),
             "The first index is 0, so cells 8 and 9 are both in the second row. Where does the "
             "top row end?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda: (0, 7),
             "Those are the two ends of one row. Which cell comes next in the list after the end "
             "of a row?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -290,25 +277,22 @@ def fool_touching() -> tuple[int, int]:
         "Append each candidate only if `i` is not on the edge that the step would cross.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda i, c, size: [i - 1, i + 1, i - c, i + c],
             "All four steps suit a cell in the middle. One on an edge has fewer neighbours.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda i, c, size: [j for j in (i - 1, i + 1, i - c, i + c) if 0 <= j < size],
             "Every index is inside the list, but that is not enough: one step from the end of a "
             "row is the start of the next. Left and right need the column.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda i, c, size: [
                 j
                 for j in (i - 1, i + 1, i - c, i + c)
                 if 0 < j < size and (j // c == i // c or j % c == i % c)
             ],
             "This never gives cell 0 as a neighbour. It is a real cell: the top left one.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -341,28 +325,24 @@ def _first(board: Board, places: Any, matches: Callable[[int], Any]) -> int | No
         "whose ID matches. After the loop, return `None`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda board, i, c: _first(board, (i - 1, i + 1, i - c, i + c), board[i].__eq__),
             "This finds the other half only when the two cells are equal, colours and all. "
             "Compare the IDs alone.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, c: [cell >> 4 for cell in board].index(board[i] >> 4),
             "This gives the first cell that has the ID, which may be cell `i` itself. Look for a "
             "different cell.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, c: _first(board, (i - 1, i + 1), lambda x: x >> 4 == board[i] >> 4),
             "This finds the other half of a level pill. A pill can stand upright, too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, c: _first(board, (i + 1, i + c), lambda x: x >> 4 == board[i] >> 4),
             "This finds a half that is to the right or below. It may also be to the left, or "
             "above.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -412,11 +392,11 @@ def _starts(rng: random.Random) -> Iterator[tuple[Board, int, int]]:
         "and must still be in the row.",
     ],
     mistakes=[
-        Mistake(_starts_but(room=1), WRAPS, shows=ANY_CODE),
-        Mistake(_starts_but(room=5), STOPS_SHORT, shows=ANY_CODE),
-        Mistake(_starts_but(empty=True), EMPTY_RUN, shows=ANY_CODE),
-        Mistake(_starts_but(mask=0xFFFF), WHOLE_CELLS, shows=ANY_CODE),
-        Mistake(_starts_but(length=3), ONLY_THREE, shows=ANY_CODE),
+        WrongResult(_starts_but(room=1), WRAPS),
+        WrongResult(_starts_but(room=5), STOPS_SHORT),
+        WrongResult(_starts_but(empty=True), EMPTY_RUN),
+        WrongResult(_starts_but(mask=0xFFFF), WHOLE_CELLS),
+        WrongResult(_starts_but(length=3), ONLY_THREE),
     ],
 )
 def starts_level_run(board: Board, i: int, columns: int) -> bool:
@@ -452,27 +432,24 @@ def _runs_but(
         "upright one starts, append `i` and the three below it.",
     ],
     mistakes=[
-        Mistake(_runs_but(room=1), WRAPS, shows=ANY_CODE),
-        Mistake(_runs_but(room=5), STOPS_SHORT, shows=ANY_CODE),
-        Mistake(_runs_but(empty=True), EMPTY_RUN, shows=ANY_CODE),
-        Mistake(_runs_but(mask=0xFFFF), WHOLE_CELLS, shows=ANY_CODE),
-        Mistake(
+        WrongResult(_runs_but(room=1), WRAPS),
+        WrongResult(_runs_but(room=5), STOPS_SHORT),
+        WrongResult(_runs_but(empty=True), EMPTY_RUN),
+        WrongResult(_runs_but(mask=0xFFFF), WHOLE_CELLS),
+        WrongResult(
             _runs_but(down=False),
             "This finds runs along rows only. What step takes you down a column?",
-            shows=ANY_CODE,
         ),
-        Mistake(_runs_but(length=3, room=3, kept=3), ONLY_THREE, shows=ANY_CODE),
-        Mistake(
+        WrongResult(_runs_but(length=3, room=3, kept=3), ONLY_THREE),
+        WrongResult(
             _runs_but(down=False, kept=1),
             "These are the cells where level runs start. The other three cells of each run are "
             "wanted too, and so are the upright runs.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             _runs_but(kept=1),
             "These are the cells where runs start. The other three cells of each run are wanted "
             "too.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -515,32 +492,28 @@ def _halves(board: Board, i: int) -> list[int]:
         "other half.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             _below_is_empty,
             "This says `True` whenever the cell below is empty. Viruses never fall, and the two "
             "halves of a pill fall together or not at all.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, c: bool(_halves(board, i)) and _below_is_empty(board, i, c),
             "This treats each half as if it were alone. Find its other half: they fall together "
             "or not at all.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, c: (
                 bool(_halves(board, i))
                 and all(_below_is_empty(board, j, c) for j in _halves(board, i))
             ),
             "An upright pill never falls here, because its top half rests on its own bottom half. "
             "That one is no obstacle.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda board, i, c: any(_below_is_empty(board, j, c) for j in _halves(board, i)),
             "One empty cell is not enough for a level pill. It hangs on whatever is under the "
             "other half.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -569,34 +542,29 @@ def can_fall(board: Board, i: int, columns: int) -> bool:
         "bits on? Write it 16 times.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda p: p & p >> 1 & p >> 2 & p >> 3,
             "This also finds runs that wrap from the end of one row into the next. Mask out the "
             "columns where no run can start.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda p: p & p >> 1 & p >> 2 & p >> 3 & 0x1F,
             "This finds runs in the top row only. A mask for the columns needs a byte for every "
             "row.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda p: p & p >> 1 & p >> 2 & p >> 3 & 0x1F1F_1F1F,
             "This finds runs in the top four rows only. The bottle has 16, and the mask needs a "
             "byte for each.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda p: p & p >> 1 & p >> 2 & p >> 3 & (1 << 128) // 255 * 0x0F,
             "A run can also start in column 4: it covers 4, 5, 6 and 7.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda p: p & p >> 1 & p >> 2 & p >> 3 & (1 << 128) // 255 * 0xF8,
             "This keeps the runs that start in columns 3 to 7. Column 0 is on the left of the "
             "board, but it is the lowest bit of its byte.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -1,7 +1,6 @@
 """Lesson 07: my int is bigger than your float."""
 
 from bitlab.checking import (
-    ANY_CODE,
     BITWISE,
     Bits,
     Mistake,
@@ -9,6 +8,7 @@ from bitlab.checking import (
     PowerOfTwo,
     Prediction,
     Rules,
+    WrongResult,
     exercise,
     failing_input,
 )
@@ -55,21 +55,18 @@ TIES_DOWN = (
         "The field is 127 more than the power that it stands for.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda pattern: pattern >> 23 & 0xFF,
             "That is the field as it is stored. Which field value stands for a power of 0?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda pattern: (pattern >> 23) - 127,
             "For a negative float the sign bit comes down with the exponent, and adds 256 to it. "
             "Keep only the exponent's 8 bits.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda pattern: 2 ** ((pattern >> 23 & 0xFF) - 127),
             "This gives 2 raised to the power. Return the power itself.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -94,16 +91,14 @@ def looks_safe(n: int) -> bool:
         "outside? Then turn on one of those two, and keep the number even.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: 2**24 + 1,
             "A float32 does damage this number, but `looks_safe` knows that. Find one that it "
             "trusts.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda: 2**24 + 2,
             "This has 25 bits, so only bit 0 is outside the window. What pushes more bits out?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -121,12 +116,11 @@ def fool_looks_safe() -> int:
         "that is bit 3. What is it worth?",
     ],
     mistakes=[
-        Mistake(lambda n: 1 << max(n.bit_length() - 23, 0), ONLY_23, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n: 1 << max(n.bit_length() - 23, 0), ONLY_23),
+        WrongResult(
             lambda n: 2 ** (n.bit_length() - 24),
             "For a small number this gives a fraction. Small floats do lie closer together than "
             "1, but the question is about whole numbers, whose gap is never less than 1.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda n: 1 << n.bit_length() - 24,
@@ -134,22 +128,19 @@ def fool_looks_safe() -> int:
             "refuses. Such a number has no bits outside the window. What is its gap?",
             shows="_ << _",
         ),
-        Mistake(
+        WrongResult(
             lambda n: max(n.bit_length() - 24, 0),
             "That is how many bits fall outside the window. The gap doubles with each of them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: max(n.bit_length() - 24, 1),
             "Small numbers are right. For big ones this counts the bits outside the window. "
             "What does each of those bits do to the gap?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: max(n >> 23, 1),
             "This grows smoothly with `n`, and the gap climbs in stairs. It depends only on how "
             "many bits `n` has.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -167,41 +158,35 @@ def float_gap(n: int) -> int:
         "below the window.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: n <= 1 << 24,
             "Some bigger numbers survive too. It is not the size that matters, but whether a 1 "
             "lies below the window.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n.bit_length() <= 24,
             "A longer number can survive too, if all that falls outside the window is 0s.",
-            shows=ANY_CODE,
         ),
-        Mistake(lambda n: n % (1 << max(n.bit_length() - 23, 0)) == 0, ONLY_23, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n: n % (1 << max(n.bit_length() - 23, 0)) == 0, ONLY_23),
+        WrongResult(
             lambda n: n & (1 << max(n.bit_length() - 24, 0)) == 0,
             "This tests the lowest bit inside the window, the one that is worth the gap. The bits "
             "that get lost are all those below it. Which mask covers them?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n & 0xFF == 0,
             "The low 8 bits are not always outside. How many does a small number lose?",
-            shows=ANY_CODE,
         ),
-        Mistake(lambda n: n < 1 << 24 or n & 0xFF == 0, WINDOW_SLIDES, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n: n < 1 << 24 or n & 0xFF == 0, WINDOW_SLIDES),
+        WrongResult(
             lambda n: n.bit_count() <= 24,
             "This says `True` for any number with at most 24 ones. The window holds 24 places "
             "side by side, and the 0s between the 1s take up places too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n < 1 << 24 or n % 2 == 0,
             "This trusts every even number, as `looks_safe` did. The higher the top 1, the more "
             "bits fall outside the window.",
-            shows=ANY_CODE,
         ),
     ],
     rules=INTEGERS_ONLY,
@@ -229,25 +214,22 @@ def nearest_multiple(n, gap):
         "counts is even.",
     ],
     mistakes=[
-        Mistake(lambda n, gap: (2 * n + gap) // (2 * gap) * gap, TIES_UP, shows=ANY_CODE),
-        Mistake(lambda n, gap: (2 * n + gap - 1) // (2 * gap) * gap, TIES_DOWN, shows=ANY_CODE),
-        Mistake(lambda n, gap: n // gap * gap, ALWAYS_DOWN, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n, gap: (2 * n + gap) // (2 * gap) * gap, TIES_UP),
+        WrongResult(lambda n, gap: (2 * n + gap - 1) // (2 * gap) * gap, TIES_DOWN),
+        WrongResult(lambda n, gap: n // gap * gap, ALWAYS_DOWN),
+        WrongResult(
             lambda n, gap: (2 * n + gap - n // gap % 2) // (2 * gap) * gap,
             "Ties go to an odd number of gaps here. If the count of whole gaps in `n` is even "
             "already, which way should a tie go?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n, gap: (n // gap + (2 * (n % gap) >= gap and n // gap % 2)) * gap,
             "Here a number that is past halfway goes down if the count of whole gaps is even. "
             "Even or odd settles only an exact tie.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n, gap: n + n % 2 if gap == 1 else round(n / gap) * gap,
             HALF_OF_ONE,
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -274,27 +256,24 @@ def _gap(n: int, precision: int = 24) -> int:
         "`float_gap` does the first, and `nearest_multiple` the second.",
     ],
     mistakes=[
-        Mistake(lambda n: n - n % _gap(n), ALWAYS_DOWN, shows=ANY_CODE),
-        Mistake(lambda n: (n + _gap(n) // 2) & -_gap(n), TIES_UP, shows=ANY_CODE),
-        Mistake(lambda n: (n + (_gap(n) - 1) // 2) & -_gap(n), TIES_DOWN, shows=ANY_CODE),
-        Mistake(lambda n: round(n / _gap(n, 23)) * _gap(n, 23), ONLY_23, shows=ANY_CODE),
-        Mistake(lambda n: round(n / 256) * 256, WINDOW_SLIDES, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n: n - n % _gap(n), ALWAYS_DOWN),
+        WrongResult(lambda n: (n + _gap(n) // 2) & -_gap(n), TIES_UP),
+        WrongResult(lambda n: (n + (_gap(n) - 1) // 2) & -_gap(n), TIES_DOWN),
+        WrongResult(lambda n: round(n / _gap(n, 23)) * _gap(n, 23), ONLY_23),
+        WrongResult(lambda n: round(n / 256) * 256, WINDOW_SLIDES),
+        WrongResult(
             lambda n: round(n / _gap(n)),
             "Those are the right 24 bits, but they have slid down to bit 0. Put them back where "
             "they were.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n & 0xFF_FFFF,
             "This keeps the low 24 bits, as a 24-bit int would. A float keeps the 24 that start "
             "at the highest 1.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n + n % 2 if n < 1 << 24 else round(n / _gap(n)) * _gap(n),
             HALF_OF_ONE,
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -317,23 +296,20 @@ def round_to_float32(n: int) -> int:
         "The higher flags come down too. Which remainder tells you bit 0 and nothing else?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid, flag: gid >= flag,
             "This says `True` for any ID that is at least as big as the flag, and a higher bit "
             "makes it big enough too. Get rid of the bits above the flag.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid, flag: gid // flag == 1,
             "This is right only while no higher bit is on. Once the flag is down at bit 0, look "
             "at that bit alone.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid, flag: gid % flag == 0,
             "This asks whether the bits below the flag are all 0, which says nothing about the "
             "flag itself. Bring the flag down to bit 0 first.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -353,15 +329,13 @@ def lua_has_flag(gid: int, flag: int) -> bool:
         "any other power, shift it by the difference.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda pattern: (pattern & 0x7F_FFFF) << (pattern >> 23) - 127 >> 23,
             "The hidden 1 is missing. It is not stored, so you have to put it back.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda pattern: (pattern & 0x7F_FFFF | 1 << 23) << (pattern >> 23) - 127,
             "The result is `2**23` times too big. The mantissa's 23 bits come after the point.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda pattern: (pattern & 0x7F_FFFF | 1 << 23) << (pattern >> 23) - 150,
@@ -395,27 +369,23 @@ def float32_to_int(pattern: int) -> int:
         "0 has no highest 1, so it needs a line of its own.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: n and n.bit_length() + 126 << 23 | n << 24 - n.bit_length(),
             "The leading 1 is still there, and lands on the exponent's lowest bit. A float does "
             "not store it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n and n.bit_length() + 126 << 23 | n ^ 1 << n.bit_length() - 1,
             "The mantissa's bits belong at the top of their field, straight after the point. "
             "Yours are at the bottom.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n and n.bit_length() + 127 << 23 | n << 24 - n.bit_length() & 0x7F_FFFF,
             "The exponent is 1 too big. A number with 3 bits has its highest 1 at bit 2.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n.bit_length() + 126 << 23 | n << 24 - n.bit_length() & 0x7F_FFFF,
             "Only 0 is wrong. It has no leading 1, so it has a pattern of its own.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -6,7 +6,6 @@ from itertools import product
 from typing import Any
 
 from bitlab.checking import (
-    ANY_CODE,
     BITWISE,
     Bits,
     Cases,
@@ -14,6 +13,7 @@ from bitlab.checking import (
     Option,
     Prediction,
     Rules,
+    WrongResult,
     exercise,
 )
 from bitlab.draw.tiles import numbered_tiles, pose_beside_tiled
@@ -37,36 +37,30 @@ RAW = Bits(GID, edges=[flags << 28 | 5 for flags in (8, 4, 2, 1, 10, 12, 6, 14)]
         "Which digit blanks four bits, and which keeps four?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid: gid & ~(H | V | D),
             "This clears three flags, and there are four. Bit 28 is the hexagonal turn.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid & ~H,
             "This clears only bit 31, the horizontal flip. Three more flags lie below it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid & 0x00FF_FFFF,
             "This keeps 24 bits, and the ID has 28. Each hex digit of a mask is four bits.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid & ~ID,
             "This keeps the flags and throws the ID away. You want the other 28 bits.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid >> 28,
             "This brings the four flags down, and drops the ID. You want the other 28 bits.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid >> 4,
             "This drops the lowest four bits, and the flags are the highest four. The ID is "
             "already in the right place.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda gid: gid << 4 >> 4,
@@ -89,28 +83,24 @@ def tile_id(gid: int) -> int:
         "Do that three times, and return the three with commas between them.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid: (gid >> 31, gid >> 30, gid >> 29),
             "Each flag has come down to bit 0, but the flags above it have come along. How do you"
             " keep just the one?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (gid >> 31 == 1, gid >> 30 == 1, gid >> 29 == 1),
             "A flag is seen only when no higher flag is on. Blank the other bits before you "
             "compare.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (gid & D != 0, gid & V != 0, gid & H != 0),
             "The three are in the wrong order. H is the highest bit, and it comes first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (gid >> 32 & 1, gid >> 31 & 1, gid >> 30 & 1),
             "Each answer comes from one place too far left. Bits are numbered from 0, so the "
             "highest of 32 is bit 31.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -169,20 +159,18 @@ def _show_tiles(args: tuple[Any, ...], wanted: Tile, got: Any) -> str:
         "The parameters come as h, v, d. The flips do not happen in that order.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda tile, h, v, d: _flipped(
                 tile, (h, flip_left_right), (v, flip_top_bottom), (d, swap_axes)
             ),
             "The tile comes out as if the diagonal were flipped last. It swaps the axes, so a "
             "flip that is made before it ends up in the other direction.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tile, h, v, d: _flipped(tile, (h, flip_left_right), (v, flip_top_bottom)),
             "`d` has no effect here. Without the diagonal, no tile can make a quarter turn.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tile, h, v, d: _flipped(
                 tile,
                 (d, swap_axes),
@@ -190,13 +178,11 @@ def _show_tiles(args: tuple[Any, ...], wanted: Tile, got: Any) -> str:
                 (v and not (d or h), flip_top_bottom),
             ),
             "Only one flip is ever made, however many flags are on. A turn takes two.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tile, h, v, d: tile,
             "The tile comes back as it went in. Each flip returns a new tile and leaves the old "
             "one alone, so keep what it returns.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -244,41 +230,35 @@ def tile_pose(gid):
         "Which operator gives 1 for one 1, and goes back to 0 for a second?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid: (gid >> 29 != 0, _TURNS[gid >> 29]),
             "The angles are right. But any flip at all counts as mirrored here, and two mirrors "
             "make a turn.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: ((gid >> 29).bit_count() == 1, _TURNS[gid >> 29]),
             "Only a single flip counts as mirrored here. Three flips are a turn and one more "
             "mirror.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (_is_mirror(gid), _TURNS[gid >> 30]),
             "You have found which tiles are mirrored. But their angles come from H and V alone, "
             "and D changes the angle too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (False, (0, 270, 90, 180)[gid >> 30]),
             "No tile is ever mirrored here, and D makes no difference. How many bits does it take"
             " to tell eight cases apart?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (gid >> 31, _TURNS[gid >> 29]),
             "This takes a tile to be mirrored whenever H is on. Every flip is a mirror, and two "
             "mirrors make a turn.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (_is_mirror(gid), (0, 90, 180, 270, 0, 90, 180, 270)[gid >> 29]),
             "The two diagonal mirrors have each other's angles. Mirror the tile first, and turn "
             "it clockwise after that.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -314,11 +294,10 @@ def _halves(rng: random.Random) -> Iterator[tuple[Any, Any]]:
         "What is left of `high` belongs 16 places to the left. Which multiplication does that?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda high, low: (high * 65536 + low) % 2**28,
             "This is right for Python's integers, but in float32 the ID is rounded, as it is when"
             " the whole gid is built. Take the flags off `high` before it grows.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda high, low: (high & 0xFFF) * 65536 + low,
@@ -332,27 +311,23 @@ def _halves(rng: random.Random) -> Iterator[tuple[Any, Any]]:
             "the left?",
             shows="_ << _",
         ),
-        Mistake(
+        WrongResult(
             lambda high, low: high * 65536 + low,
             "This builds the whole gid again, flags and all, and a float32 would round it. "
             "Take the flags off `high` first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda high, low: low,
             "That is `low` alone, which works for small maps. But the ID has 28 bits, and 12 of "
             "them are in `high`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda high, low: high % 8192 * 65536 + low,
             "This drops three flags, and there are four. How many bits of `high` should be left?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda high, low: high % 4096 + low,
             "The bits of `high` are added at the wrong place. Its bit 0 is bit 16 of the ID.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -370,26 +345,22 @@ def id_from_halves(high: int, low: int) -> int:
         "The flags start at bit 28, and must start at bit 20. The ID stays where it is.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid: gid >> 8,
             "This moves the flags to the right place, but the ID moves too and loses its low 8 "
             "bits. Separate the two first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid & 0xFF_FFFF,
             "This fits, but the flags are gone. They need a new home in bits 20 to 23.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid | gid >> 28 << 20,
             "The flags have been copied down, but they are still at the top as well.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid >> 29 << 21 | gid & ID,
             "Three flags have moved down, and there are four. The hexagonal turn is lost.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -425,41 +396,36 @@ def _not_above(number: int, firstgids: list[int]) -> list[int]:
         "The index is how far the ID lies past that `firstgid`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid, firstgids: _from_owner(gid, _not_above(gid, firstgids)),
             "The flags count as part of the ID here. They make a flipped tile look enormous, so "
             "it always lands in the last tileset.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid, firstgids: _from_owner(gid & ID, firstgids[:1]),
             "Every tile goes to the first tileset, which always starts low enough. You want the "
             "last one that does.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid, firstgids: _from_owner(
                 gid & ID, [1, *_not_above((gid & ID) - 1, firstgids)]
             ),
             "A tileset's very first tile goes to the tileset before. An ID that equals a "
             "`firstgid` belongs to it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid, firstgids: (
                 _from_owner(gid & ID, _not_above(gid & ID, firstgids)) or (1, -1)
             ),
             "ID 0 is an empty cell, flags or no flags, and is in no tileset. "
             "An index of -1 would quietly draw the last tile.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid, firstgids: (
                 _from_owner(gid & ID, _not_above(gid & ID, firstgids)) or ((1, -1) if gid else None)
             ),
             "This gid has a flag on, but its ID is 0, so the cell is empty. "
             "Clear the flags before you test for 0.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -488,21 +454,18 @@ def find_tileset(gid: int, firstgids: list[int]) -> tuple[int, int] | None:
         "To move a bit, mask it out and shift it. XOR with a mask flips bits.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda gid: gid ^ (H | D),
             "That is right for a tile with no flags, but doing it twice gives the tile back, "
             "not a half turn. The new H and V depend on each other's old values.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: gid | H | D,
             "This turns on the flags for 90°, however the tile stood before. It should add a turn.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda gid: (gid & ~(H | V) | (gid & H) >> 1 | (gid & V) << 1) ^ (V | D),
             "This turns the tile anticlockwise. A tile with no flags should get H and D.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -8,9 +8,18 @@ from math import comb
 from typing import Any
 
 from bitlab import trees
-from bitlab.checking import ANY_CODE, Bits, Cases, Mistake, Option, Prediction, Whole, exercise
-from bitlab.checking.inputs import Args
-from bitlab.checking.values import frozen
+from bitlab.checking import (
+    Args,
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Whole,
+    WrongResult,
+    exercise,
+    frozen,
+)
 from bitlab.draw.markup import caption, stack
 from bitlab.draw.tree_answers import listing_review, titled, wanted_and_yours
 from bitlab.draw.trees import drawing
@@ -43,22 +52,19 @@ EVERY_SLOT = (
         "You need the number of 1s. In a list of 0s and 1s, that is the same as its `sum`.",
     ],
     mistakes=[
-        Mistake(lambda layer: 2 * len(layer), EVERY_SLOT, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda layer: 2 * len(layer), EVERY_SLOT),
+        WrongResult(
             lambda layer: sum(layer),
             "That is the number of branches in this layer. How many children has each?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda layer: 2 * layer.count(0),
             "This gives children to the 0s. It is the 1s that branch.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda layer: 2 ** sum(layer),
             "This doubles for each 1. But one more 1 adds its own two children, and does not "
             "double the others.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -80,23 +86,20 @@ def _longest(args: Args, wanted: Any, got: Any) -> str:
         "that are left out. How few can those be?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: 2 * n + 1,
             "That is every node, but the last layer is left out. How short can that layer be?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: 2 * n,
             "Each branch does add two nodes. Now allow for the root, which is no one's child, "
             "and for the layer that is left out.",
-            shows=ANY_CODE,
         ),
-        Mistake(lambda n: n * n, "That is enough room, but no tree needs so much.", shows=ANY_CODE),
-        Mistake(lambda n: 2**n - 1, EVERY_SLOT, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n: n * n, "That is enough room, but no tree needs so much."),
+        WrongResult(lambda n: 2**n - 1, EVERY_SLOT),
+        WrongResult(
             lambda n: n,
             "That counts the 1s. Most of the leaves are written too, as 0s.",
-            shows=ANY_CODE,
         ),
     ],
     picture=_longest,
@@ -141,27 +144,23 @@ def is_valid_tree(layers):
         "`[[1], [1, 0], [0, 1]]`, which is a tree. Where does it go wrong?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             _lengths_fit,
             "The lengths are right now. But a layer with no 1 still gets through, against rule 3.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda layers: _lengths_fit(layers, len) and all(map(any, layers)),
             "You catch a layer with no 1, so that is one fault mended. But each layer still has "
             "to be twice as long as the last, as if leaves had children too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda layers: _lengths_fit(layers, len),
             "Both faults are still there. Each layer has to be twice as long as the last, "
             "whatever that one holds, and a layer with no 1 gets through.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda layers: bool(layers) and _lengths_fit(layers) and all(map(any, layers)),
             "A list with no layers is a tree: the lone leaf, whose only layer is left out.",
-            shows=ANY_CODE,
         ),
     ],
     picture=lambda args, wanted, got: titled("The layers:", args[0]),
@@ -195,30 +194,26 @@ def count_leaves(tree: Any) -> int:
         "A pair has the branches on its left and those on its right. Is that all of them?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             count_leaves,
             "That is the number of leaves. A leaf should count for nothing, and a pair for one.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda tree: 0 if tree == "leaf" else 1 + count_leaves(tree),
             "This still calls `count_leaves`, so it adds up leaves. What should it ask each side?",
             shows="count_leaves(...)",
         ),
-        Mistake(
+        WrongResult(
             lambda tree: _height(tree, leaf=1, combine=sum),
             "That counts every node, the leaves too. How many branches has a lone leaf?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: 0,
             "Every tree comes to 0. A pair is a branch itself, besides those on its two sides.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: int(tree != "leaf"),
             "Only the root is counted. Each of its sides may hold branches too: ask them.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -246,34 +241,29 @@ def _heights(args: Args, wanted: Any, got: Any) -> str:
         "`max(a, b)` is the larger of two numbers. Then count the step from the pair down to it.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda tree: _height(tree, leaf=1),
             "Every height is 1 too big. Start with the base case: how many steps lead down from a"
             " leaf?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: _height(tree, combine=sum),
             "That is the number of all the branches, on both sides. A path goes down only one "
             "side: which?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: _height(tree, step=0),
             "Every height comes to 0. Getting from a pair down to one of its sides is a step too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: _height(tree, combine=lambda sides: sides[0]),
             "That is the path that always goes left. The longest may be on either side, so ask "
             "both.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             count_leaves,
             "That is the number of leaves. Both the base case and the way of combining the two "
             "sides differ from `count_leaves`.",
-            shows=ANY_CODE,
         ),
     ],
     picture=_heights,
@@ -294,21 +284,18 @@ def tree_height(tree: Any) -> int:
         "The highest bit goes first, so loop with `for n in reversed(range(width))`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda number, width: [number >> n & 1 for n in range(width)],
             "The bits are back to front. Bit 0 is written on the right, so it goes last.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number, width: [number & 1 << n for n in reversed(range(width))],
             "Each bit still has its place's value, so you get 2 or 4 where you want 1. Move the "
             "bit down to position 0.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number, width: [int(digit) for digit in bin(number)[2:]],
             "The 0s in front of the highest 1 are missing. There must be `width` bits.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -333,42 +320,36 @@ def _spelled(total: int, width: int) -> Layers:
         "Loop over `range(1 << width)`, and `yield` what `spell_layer` makes of each number.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda width: [layer[::-1] for layer in _spelled(1 << width, width)],
             "Each pattern is back to front. Bit 0 is written on the right, so it goes last.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda width: [layer for layer in _spelled(1 << width, width) for _ in range(width)],
             "Each pattern comes out once for every bit that it has. It should be handed over "
             "once, when it is finished.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda width: [0] * width,
             "Only the bits of the first pattern come out. Each whole pattern needs a `yield`, "
             "which hands it over and carries on, where a `return` would end the function.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda width: _spelled(2 * width, width),
             "There are two patterns for each bit here. But each extra bit doubles their number: "
             "it does not add two.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda width: _spelled(width, width),
             "There are only `width` patterns here. That is the number of bits in each: how many "
             "patterns do those bits make?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda width: [
                 [number & 1 << n for n in reversed(range(width))] for number in range(1 << width)
             ],
             "Each bit still has its place's value, so you get 2 or 4 where you want 1. Move the "
             "bit down to position 0.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -426,24 +407,21 @@ def _with_empty_layers(branches: int, width: int) -> int:
         "and how long is the layer under it?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda branches, width: 0,
             "Every count comes to 0. With no branches left there is one way to finish, which is "
             "to stop, and every other count is built on that.",
-            shows=ANY_CODE,
         ),
-        Mistake(_counting("every slot"), EVERY_SLOT, shows=ANY_CODE),
-        Mistake(
+        WrongResult(_counting("every slot"), EVERY_SLOT),
+        WrongResult(
             _counting("one child"),
             "That is the count if each 1 had one child. It has two.",
-            shows=ANY_CODE,
         ),
-        Mistake(_counting("one branch"), ONE_BRANCH, shows=ANY_CODE),
-        Mistake(
+        WrongResult(_counting("one branch"), ONE_BRANCH),
+        WrongResult(
             _with_empty_layers,
             "The calls end only if each has fewer branches left than the one before. Does yours, "
             "even after a layer of all 0s?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -489,50 +467,42 @@ def _listing(args: Args, wanted: Any, got: Any) -> str:
         "`[layer] + rest`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda branches, width: [],
             "Nothing comes out, even with no branches left. Then there is one ending, the empty "
             "list, and it has to be yielded: every other ending is built on it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: [] if branches else [[]],
             "The base case works, but nothing is built on it. Is a layer allowed to use exactly "
             "the branches that are left? And does the inner loop `yield` each result?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: _endings(branches, width, "every slot"),
             EVERY_SLOT,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: _endings(branches, width, "one child"),
             "The layers come out too short. Each 1 has two children.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: _endings(branches, width, "one branch"),
             ONE_BRANCH,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: _endings(branches, width, "flat"),
             "The bits are right, but the layers have run together. An ending is a list of layers,"
             " so your layer needs a list of its own around it before it is joined to the rest.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: _endings(branches, width, "nested"),
             "The rest of the tree has gone in as one item, so there are lists inside your layers."
             " It is a list of layers already: join yours to it, as `climbs` does.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda branches, width: _endings(branches, width, "upside down"),
             "The layers are upside down. The one that is chosen first lies above all the rest, so"
             " it goes first.",
-            shows=ANY_CODE,
         ),
     ],
     picture=_listing,
@@ -560,21 +530,18 @@ def tree_endings(branches: int, width: int) -> Iterator[list[Any]]:
         "left out.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda tree: trees.with_last_layer(trees.from_pairs(tree)),
             "These are all the layers. The last one, with only leaves in it, is left out.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: [layer[::-1] for layer in trees.from_pairs(tree)],
             "This is the mirror image. Take each layer's nodes from left to right, and put a "
             "pair's left side in before its right.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tree: [bit for layer in trees.from_pairs(tree) for bit in layer],
             "The bits are right, but they are in one list. Start a new list for each layer.",
-            shows=ANY_CODE,
         ),
     ],
     picture=lambda args, wanted, got: wanted_and_yours(wanted, got),
@@ -635,23 +602,20 @@ def _ranks(rng: random.Random) -> Iterator[Args]:
         "Go on making layers for as long as there are branches left.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n, index: trees.unrank(n, trees.count(n) - 1 - index),
             "This counts from the wrong end. The trees with a 0 at a node come before those "
             "with a 1.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n, index: trees.with_last_layer(trees.unrank(n, index)),
             "This is the right tree, with its last layer of 0s still on. Stop when the branches "
             "run out.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             _never_subtracting,
             "These are the trees that come out if `index` never changes. When you write a 1, you "
             "pass all the trees that have a 0 there. What should that do to `index`?",
-            shows=ANY_CODE,
         ),
     ],
     picture=lambda args, wanted, got: wanted_and_yours(wanted, got),

@@ -8,7 +8,6 @@ from typing import Any
 
 from bitlab.bits import ones
 from bitlab.checking import (
-    ANY_CODE,
     Bits,
     Cases,
     Mistake,
@@ -16,9 +15,12 @@ from bitlab.checking import (
     Prediction,
     Rules,
     Whole,
+    WrongResult,
+    describe,
     exercise,
+    frozen,
+    same,
 )
-from bitlab.checking.values import describe, frozen, same
 from bitlab.countdown import all_values, combine, deal, rules, splits
 from bitlab.draw import countdown_verdicts as pictures
 from bitlab.trees import count
@@ -71,44 +73,37 @@ def _quotient(a: int, b: int) -> set[int]:
         "Subtract only if the numbers differ. Divide, with `//`, only if `%` leaves nothing over.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: {a + b, a * b, a - b, a / b},
             "These are all four operations, legal or not. A subtraction can go below 1, and a "
             "division can leave a fraction: test each before you keep it.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: {a + b, a * b, abs(a - b), max(a, b) / min(a, b)} - {0},
             "The division is kept as a float, even when it is a fraction. Ask first whether it "
             "comes out exactly, then use the division that gives an int.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: {a + b, a * b, abs(a - b), max(a, b) // min(a, b)} - {0},
             "A fraction has been rounded down and kept. Which operator tells you whether anything"
             " was left over?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: {a + b, a * b, a - b, b - a, *_quotient(a, b)},
             "Taking the bigger number from the smaller goes below 1. Which order is safe?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: {a + b, a * b, a - b, *(() if a % b else [a // b])},
             "When `a` is the smaller number, `a - b` is negative and `a` cannot be divided. "
             "The two numbers may be used in either order.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: {a + b, a * b, abs(a - b), *_quotient(a, b)},
             "Subtracting equal numbers gives 0, and every step must be 1 or more.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: combine([a], [b]) if a >= b else {a + b, a * b},
             "This subtracts and divides only when `a` is the bigger number. `b` may come first.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -144,22 +139,19 @@ def are_dealt(used, tiles):
         "It is not enough that a number was dealt. `tiles.count(number)` says how many times.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda used, tiles: set(used) <= set(tiles),
             "This asks only whether a number was dealt, and not how many times. So one tile can "
             "be used again and again.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda used, tiles: set(used) <= set(tiles) and len(set(used)) == len(used),
             "This forbids every repeat. But if two 5s were dealt, both may be used.",
-            shows=ANY_CODE,
         ),
-        Mistake(lambda used, tiles: sorted(used) == sorted(tiles), ALL_TILES, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda used, tiles: sorted(used) == sorted(tiles), ALL_TILES),
+        WrongResult(
             lambda used, tiles: all(used.count(n) == tiles.count(n) for n in used),
             "This makes a player who uses one tile of a pair use the other too. Fewer is fine.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -186,38 +178,32 @@ def _total(n: int, shapes: Any = count, orders: Any = perm, more_signs: int = 0)
         "Each branch has 4 choices of sign. Add up the products for `k` from 1 to `n`.",
     ],
     mistakes=[
-        Mistake(lambda n: count(n - 1) * perm(n) * 4 ** (n - 1), ALL_TILES, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda n: count(n - 1) * perm(n) * 4 ** (n - 1), ALL_TILES),
+        WrongResult(
             lambda n: _total(n, shapes=lambda branches: 1),
             "This counts one shape for each number of tiles. Brackets can go in other places too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: _total(n, more_signs=1),
             "This gives a sign to each tile. Signs go between tiles, one for each branch.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: _total(n, shapes=lambda branches: count(branches + 1)),
             "This counts the shapes with as many branches as there are tiles. `count` takes a "
             "number of branches, and a tree has one fewer of those than of leaves.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: sum(count(k - 1) * perm(n, k) * 4 * (k - 1) for k in range(1, n + 1)),
             "Each sign is chosen whatever the others are, so the choices multiply: "
             "three branches have 4 × 4 × 4 lists of signs, and not 4 × 3.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: _total(n, orders=comb),
             "This counts which tiles are picked, but not their order. `7 - 3` is not `3 - 7`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: _total(n, orders=lambda n, k: perm(k)),
             "This counts the orders of `k` tiles, but not which `k` of the `n` are picked.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -248,16 +234,14 @@ def _picked(mask: int, tiles: list[int]) -> list[int]:
         "with `1 << n` as the part.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda mask, tiles: _picked(mask, tiles[::-1])[::-1],
             "This reads the mask from the left, as it is written. `tiles[0]` belongs to bit 0, "
             "which is on the right.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask, tiles: set(_picked(mask, tiles)),
             "A set loses one of two equal tiles, and their order. Return a list.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda mask, tiles: [tile for tile in tiles if mask >> tiles.index(tile) & 1],
@@ -313,39 +297,33 @@ def _fault_in_cuts(result: Any, mask: int) -> str | None:
         "You will meet each cut twice, once each way round. Keep it when `left < right`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda mask: [cut for cut in splits(mask) if 1 in map(int.bit_count, cut)],
             "Each of your cuts takes off a single tile, which builds only chains. "
             "`(10 + 3) × (7 + 2)` needs a cut with two tiles on each side.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask: [(1 << n, mask ^ 1 << n) for n in ones(mask)],
             "This takes off each tile by itself, which builds only chains. Either half can be any"
             " subset of the mask, so long as it is not empty and the lower comes first.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask: [cut[::way] for cut in splits(mask) for way in (1, -1)],
             "Each cut is here twice, once each way round. `one_step` tries both orders already.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask: [(0, mask), *splits(mask)],
             "A mask of 0 has no tiles, so it makes no value. Both halves need at least one tile.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask: [(left, mask - left) for left in range(1, (mask + 1) // 2)],
             "These halves add up to the mask, but some use a tile that is not in it. "
             "A smaller number is not always a subset.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda mask: [(left, mask ^ left) for left in range(1, mask) if left < mask ^ left],
             "Some of these halves both have a tile that the mask does not have. A smaller number "
             "is not always a subset: test `left` first.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -417,27 +395,23 @@ def _with_add(tiles: list[int]) -> Made:
         "A cut makes `combine(made[left], made[right])`. Add that to `made[mask]` with `|=`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda tiles: _table(tiles, lambda mask: list(splits(mask))[-1:]),
             "Each mask has only what its last cut makes. It needs the union of all its cuts.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tiles: _table(tiles, lambda mask: list(splits(mask))[:1]),
             "Each mask has only what its first cut makes. Go through them all.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tiles: _table(tiles, lambda mask: []),
             "The lone tiles are right, and every other set is empty. Each cut adds values, and "
             "its halves must be finished before it is reached.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda tiles: {mask: set() for mask in range(1, 1 << len(tiles))},
             "Every set is empty. A lone tile has no cuts, so it must be given its own value, or "
             "there is nothing to build on.",
-            shows=ANY_CODE,
         ),
         Mistake(
             _with_empty_braces,
@@ -491,32 +465,27 @@ def _making(made: Made, target: int) -> list[int]:
         "Collect those counts in a list. If it is not empty, `min` picks the answer.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda made, target: min(_making(made, target)).bit_count(),
             "That is the size of the lowest mask that makes the target, which need not have the "
             "fewest tiles: `0b011` comes before `0b100`. Look at them all.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda made, target: max(made).bit_count() * (target in made[max(made)]),
             ALL_TILES,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda made, target: min(_making(made, target)).bit_length(),
             "That is the length of a mask, 0s and all. Only its 1s are tiles.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda made, target: min(_making(made, target)),
             "That is a mask itself. How many tiles does it pick?",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda made, target: max(_making(made, target)).bit_count(),
             "That is the size of the highest mask that makes the target. A smaller subset makes "
             "it too.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -542,16 +511,14 @@ def fewest_tiles(made: Made, target: int) -> int:
         "Some of those are not allowed.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda part, mask: part - 1,
             "Counting down is the right start, but the borrow turns on bits that the mask lacks.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda part, mask: part & (part - 1),
             "This drops the lowest tile, and skips the subsets that have lower tiles in its "
             "place. Which bits are allowed to come on?",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -582,22 +549,20 @@ def _sets_and_targets(rng: random.Random) -> Iterator[tuple[set[int], set[int], 
         "Every `b` that you need is one legal step from `a` and `target`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda lefts, rights, target: any(
                 {target - a, target + a, target * a, target / a} & rights for a in lefts
             ),
             "This finds `b - a` and `b / a`, with `a` from `lefts`. The target may also be `a - "
             "b` or `a / b`.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda lefts, rights, target: any(
                 {abs(target - a), target + a, target * a, target // a, a // target} & rights
                 for a in lefts
             ),
             "A division that only comes near the target is taken for a legal step. Divide only if"
             " it is exact.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from bitlab.capstone import round_trip, slips
 from bitlab.checking import (
-    ANY_CODE,
     BITWISE,
     Bits,
     Cases,
+    Function,
     Mistake,
     Option,
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
 )
-from bitlab.checking.exercise import Function
 from bitlab.draw.saves import before_and_after
 from bitlab.pills import SIZE
 from bitlab.saves import CELLS, STATES, WIDTHS, State, trial_states
@@ -38,22 +38,19 @@ HIGHEST_FIRST = "The order is reversed. The list starts with the lowest place, w
         "dividing by 24, so that only exact multiples stay as they are?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda states: (states - 1).bit_length() // 24,
             "The result is rounded down, which leaves the last few bits with nowhere to go.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda states: (states.bit_length() + 23) // 24,
             "This makes room for one state too many. States are numbered from 0, so 256 of them "
             "need 8 bits, although the number 256 has 9.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda states: (states - 1).bit_length() // 24 + 1,
             "When the bits fill their values exactly, this asks for one more. Round up only when "
             "some bits are left over.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda states: math.ceil(math.log2(states) / 24),
@@ -146,18 +143,16 @@ def save_code() -> tuple[Function, Function]:
         "Value `i` starts at bit `24 * i`, and the mask of 24 bits is `0xFFFFFF`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda number, count: [number >> 24 * i & 0xFF_FFFF for i in reversed(range(count))],
             HIGHEST_FIRST,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number, count: [
                 number >> n & 0xFF_FFFF for n in range(0, number.bit_length(), 24)
             ],
             "The list ends where the number runs out. There must be `count` values, even if the "
             "last ones are 0.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -197,11 +192,10 @@ def join_values(values):
         "By the time that `int` is called, the damage is done. Call it sooner.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             _sum_of_floats,
             "The sum is still worked out as a float, which keeps only its top 53 bits. "
             "No float may go into it.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda values: sum(int(v * 2 ** (24 * i)) for i, v in enumerate(values)),
@@ -214,10 +208,9 @@ def join_values(values):
             "Bit operators refuse a float, even a whole one such as `5.0`. Make it an int first.",
             shows="_ << _",
         ),
-        Mistake(
+        WrongResult(
             lambda values: sum(int(v) << 24 * i for i, v in enumerate(reversed(values))),
             HIGHEST_FIRST,
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -239,20 +232,17 @@ def join_values(values: list[float]) -> int:
         "Cut each piece out with a mask of its own. Shift one of them, and OR the two together.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda cell: cell & 7,
             "This keeps bit 2 and drops bit 3, so a virus and a pill come out the same.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: cell >> 1,
             "The colour has moved too, and lost its low bit. Only bit 3 should move.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda cell: cell & 0b1011,
             "Bit 2 is cleared, but the result is still 4 bits wide. Close the gap.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -295,21 +285,18 @@ def _widened(small: int, bit_2: int) -> int:
         "colour where it is, and turn bit 2 on.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda value, n: value >> 3 * n & 7,
             "That is the right field, but the cell is still squeezed. Give it its 4 bits again.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda value, n: _widened(value >> 3 * n, 1),
             "Only the empty cell is wrong. It is the one cell that has bit 2 off.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda value, n: _widened(value >> 3 * n, 0),
             "Bit 2 is missing. It was left out of the save, and is on in every cell that is "
             "not empty.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -340,21 +327,18 @@ def _in_base(digits: list[int], base: int) -> int:
         "Or start from the last digit, and multiply the total by 7 before adding each one.",
     ],
     mistakes=[
-        Mistake(lambda digits: _in_base(digits[::-1], 7), HIGHEST_FIRST, shows=ANY_CODE),
-        Mistake(
+        WrongResult(lambda digits: _in_base(digits[::-1], 7), HIGHEST_FIRST),
+        WrongResult(
             lambda digits: _in_base(digits, 8),
             "These places are worth 1, 8, 64. That is base 8, or 3 bits for each digit.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda digits: _in_base(digits, 6),
             "This is base 6. The biggest digit is 6, but with 0 there are seven of them.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda digits: sum(digit * 7 * i for i, digit in enumerate(digits)),
             "These places are worth 0, 7, 14. They should grow by multiplying: 1, 7, 49.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -381,16 +365,14 @@ def _digits_by_float_division(number: int, count: int) -> list[int]:
         "The quotient is the number without that digit. Repeat with it, `count` times in all.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda number, count: [number // 7**i % 7 for i in reversed(range(count))],
             HIGHEST_FIRST,
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda number, count: [number // 7**i % 7 for i in range(count) if number // 7**i],
             "The list ends where the number runs out, so its last 0s are lost. "
             "`count` says how many digits there are.",
-            shows=ANY_CODE,
         ),
         Mistake(
             _digits_by_float_division,

@@ -1,6 +1,6 @@
 """Lesson 11's bit golf. Each `best` is the fewest known with constants of up to 128 bits."""
 
-from bitlab.checking import ANY_CODE, BITWISE, Bits, Mistake, Rules, exercise
+from bitlab.checking import BITWISE, Bits, Mistake, Rules, WrongResult, exercise
 
 LESSON = "11"
 
@@ -19,20 +19,17 @@ COMPARING = (*ADDING, "==", "!=", "<", "<=", ">", ">=", "and", "or", "not")
         "For the best score, compare `x` with `-x`. In how many columns do both have a 1?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: x & 1,
             "That is bit 0, on or off. The lowest 1 may be further left.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x & (x - 1),
             "This removes the lowest 1 and keeps the rest. You want the part that it removed.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x ^ (x - 1),
             "This has the lowest 1 and every bit below it. Keep only the one that was on in `x`.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -51,20 +48,17 @@ def golf_lowest_one(x: int) -> int:
         "borrow changed with the number that it left.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: x & (x - 1) == 0,
             "Only 0 is wrong. It has no 1s at all, so it is not a power of two.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x & 1 == 0,
             "That tests for an even number. 6 is even, and has two 1s.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x > 1 and x & (x - 1) == 0,
             "1 is a power of two as well: it is `2**0`.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -92,21 +86,18 @@ def _swap_neighbours(x: int) -> int:
         "like a wheel, and each turn can put two bytes in place.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: (x << 16 | x >> 16) & 0xFFFF_FFFF,
             "This swaps the halves. The two bytes inside each half must change places too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             _swap_neighbours,
             "This swaps the bytes inside each half. The halves must change places too.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x << 24 | x << 8 & 0xFF_0000 | x >> 8 & 0xFF00 | x >> 24,
             "The low 32 bits are right. In C the bits above them would drop off, but Python "
             "keeps them, so they need a mask.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -134,16 +125,14 @@ def _folded(x: int) -> int:
         "cases, and a shift looks one up.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: x & 1,
             "That says whether `x` is odd. The question is about its count of 1s.",
-            shows=ANY_CODE,
         ),
-        Mistake(_folded, "Bit 0 has the right answer, but leftovers lie above it.", shows=ANY_CODE),
-        Mistake(
+        WrongResult(_folded, "Bit 0 has the right answer, but leftovers lie above it."),
+        WrongResult(
             lambda x: (x & 0xFFFF).bit_count() & 1,
             "Only the low 16 bits are counted. One more fold would bring down the other 16.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -168,15 +157,13 @@ def golf_parity(x: int) -> int:
         "pick every fifth bit.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: (x & 0xFF).bit_count() + ((x >> 8).bit_count() << 8),
             "Each byte now holds its own count. One more step must add the two together.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x.bit_count() & 0xF,
             "Only a count of 16 is wrong. It needs 5 bits, and your result keeps 4.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda x: x.bit_count() % 15,
@@ -209,21 +196,18 @@ def golf_count_ones(x: int) -> int:
         "of them than you need to put back.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: x << 1,
             "That has as many 1s, but a smaller number often does too. Move as little as you can.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x + (x & -x),
             "The lowest run of 1s has turned into one 1. Put the others back, as low as they "
             "will go.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: x + (x & -x) | (x ^ x + (x & -x)) >> 2,
             "The 1s that you put back are too high. They belong at the far right, from bit 0.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -4,13 +4,12 @@ from ctypes import c_int32
 
 from bitlab.bits import signed
 from bitlab.checking import (
-    ANY_CODE,
     Bits,
-    Mistake,
     Option,
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
     failing_input,
 )
@@ -32,22 +31,19 @@ BY_HAND = Rules(forbidden=("ctypes", "numpy", "struct"))
         "AND with a mask of eight 1s. It works on a negative number's endless 1s too.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: max(0, min(n, 255)),
             "Your result stops at 0 and at 255. A byte does not stop: it keeps the low 8 bits, "
             "so 256 becomes 0.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n - 256 if n > 255 else n + 256 if n < 0 else n,
             "Your result goes round once at most. A number such as 600 has to go round twice.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n - 256 if n > 255 else n,
             "A negative number comes back as it was, with its endless 1s, and 600 goes round "
             "only once. Whatever the number, a byte keeps bits 0 to 7 alone.",
-            ANY_CODE,
         ),
     ],
 )
@@ -73,22 +69,19 @@ def change_health(health, change):
         "The mask throws away the evidence. The tests need to see the true sum.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda health, change: (health + change) & 0xFF,
             "The result wraps round at both ends. Once a sum has been cut to 8 bits it is always "
             "from 0 to 255, so no later test can tell that it was out of range.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda health, change: health + change if 0 <= health + change <= 255 else health,
             "When the sum does not fit, your health stays as it was. It should go as far as it "
             "can: to 255, or to 0.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda health, change: min(health + change, 255),
             "Your health stops at 255, but a bomb can take it below 0. It needs both limits.",
-            ANY_CODE,
         ),
     ],
 )
@@ -111,11 +104,10 @@ def change_health(health: int, change: int) -> int:
         "clock wraps.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda start, now: abs(now - start),
             "Once the clock has wrapped, your result is the way back from `start` to `now`. "
             "The clock went forwards: up to 65535, and on from 0.",
-            ANY_CODE,
         ),
     ],
 )
@@ -133,28 +125,24 @@ def ticks_since(start: int, now: int) -> int:
         "How far apart are those?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: n & 0xFFFF_FFFF,
             "These are the right 32 bits, read as unsigned. In an int32, bit 31 counts as "
             "negative.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: max(LOWEST, min(n, HIGHEST)),
             "Your result stops at the ends of the range. An int32 wraps: one more than the "
             "highest is the lowest.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n - (1 << 32) if n > HIGHEST else n + (1 << 32) if n < LOWEST else n,
             "Your result goes round once at most, and `n` may be many times too big. "
             "Keep its low 32 bits first.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: n & HIGHEST,
             "This keeps 31 bits. Bit 31 is kept too, and is worth -2**31.",
-            ANY_CODE,
         ),
     ],
 )
@@ -174,22 +162,19 @@ def wrap_int32(n: int) -> int:
         "From `-2**31` to `2**31 - 1`, both included. A sum can leave that range at either end.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: a + b > HIGHEST,
             "You catch every sum that is too high. Two negative numbers can make one that is "
             "too low.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: abs(a + b) > HIGHEST,
             "The range is lopsided: -2**31 fits, although +2**31 does not.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: signed(a + b, 32) < 0,
             "Yours is true whenever the stored sum is negative. But -1 + 0 is rightly negative, "
             "and a sum that is too low wraps to 0 or more.",
-            ANY_CODE,
         ),
     ],
 )
@@ -207,17 +192,15 @@ def add_overflows(a: int, b: int) -> bool:
         "Flip, add 1, and keep 8 bits. Keep them last, since adding 1 can carry into bit 8.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda byte: byte ^ 0xFF,
             "Every bit is flipped, so the byte and your result add up to eight 1s, which is -1. "
             "They should add up to 0.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda byte: byte ^ 0x80,
             "Only the top bit has changed. It is not a minus sign: it is worth -128, so this "
             "turns 5 into -123.",
-            ANY_CODE,
         ),
     ],
 )
@@ -235,16 +218,14 @@ def negate_byte(byte: int) -> int:
         "Test bit 7. If it is on, turn on all eight new bits.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda byte: byte,
             "The new bits are always 0, so a negative byte turns positive: -1 becomes 255.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda byte: byte & 0x7F | (byte & 0x80) << 8,
             "The sign bit has moved to the top, where it is worth -32768 and not -128. "
             "The bits between have to make up the difference.",
-            ANY_CODE,
         ),
     ],
 )
@@ -264,17 +245,15 @@ def widen_byte(byte: int) -> int:
         "Cut those off first, so that just 32 bits are left. Then shift.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n, count: n >> count & 0xFFFF_FFFF,
             "Your result has 32 bits, but 1s have already come in at the top. They have to be "
             "cut off before they can slide in.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n, count: abs(n) >> count,
             "This shifts the bits of `-n` when `n` is negative, and those are other bits: "
             "-1 is thirty-two 1s, and 1 has only one.",
-            ANY_CODE,
         ),
     ],
 )
@@ -299,11 +278,10 @@ def java_midpoint(low: int, high: int) -> int:
         "Make `low + high` at least `2**31`, with each of them below that.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: (0, HIGHEST),
             "That is the widest range, but its two ends add up to the highest int32, which "
             "still fits.",
-            ANY_CODE,
         ),
     ],
 )
@@ -321,20 +299,17 @@ def break_midpoint() -> tuple[int, int]:
         "`n >> 31` is all 1s or all 0s. AND it with the amount to add, and the `if` can go.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n, k: n >> k,
             "This rounds down, so a negative result moves away from zero.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n, k: (n + (1 << k) - 1) >> k,
             "This rounds every result up. That is towards zero only for the negative ones.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n, k: (n >> k) - (n >> 31),
             "Every negative result is raised by 1, even when the division was exact.",
-            ANY_CODE,
         ),
     ],
 )

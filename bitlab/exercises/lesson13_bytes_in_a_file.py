@@ -7,14 +7,13 @@ import zlib
 from collections.abc import Iterator
 
 from bitlab.checking import (
-    ANY_CODE,
     Bits,
     Cases,
-    Mistake,
     Option,
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
     failing_input,
 )
@@ -51,15 +50,13 @@ CODES = (
         "Shift `high` left by 8, then OR in `low`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda high, low: low << 8 | high,
             "The bytes have changed places. `high` belongs in bits 8 to 15.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda high, low: high | low,
             "The two bytes lie on top of each other. `high` has to move out of the way first.",
-            ANY_CODE,
         ),
     ],
 )
@@ -86,16 +83,14 @@ def _short_runs(rng: random.Random) -> Iterator[tuple[bytes]]:
         "is `low`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda data: int.from_bytes(data, "little"),
             "Your first byte is worth the least. Here it should be worth the most.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda data: int.from_bytes(data) << 8,
             "The bytes are in order, with a byte of 0s after them. Make room for a byte before "
             "it goes in, and not afterwards.",
-            ANY_CODE,
         ),
     ],
 )
@@ -122,20 +117,17 @@ def _png_starts(rng: random.Random) -> Iterator[tuple[bytes]]:
         'Read `data[16:20]` with `int.from_bytes(..., "big")`, and the next four in the same way.',
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda data: (data[19], data[23]),
             "You have only the last byte of each number, which is enough up to 255 pixels.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda data: (int.from_bytes(data[16:19]), int.from_bytes(data[20:23])),
             "Each number lacks its last byte. The four bytes from 16 on are `data[16:20]`.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda data: struct.unpack("<II", data[16:24]),
             "These are the right bytes, read from the wrong end. A PNG is big-endian.",
-            ANY_CODE,
         ),
     ],
 )
@@ -155,15 +147,13 @@ def png_size(data: bytes) -> tuple[int, int]:
         "Shift right by 0, 8, 16 and 24, and keep the low 8 bits each time.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: [n >> 24, n >> 16 & 255, n >> 8 & 255, n & 255],
             "These are the right bytes, in big-endian order. The lowest should come first.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda n: [n & 0xFF, n & 0xFF00, n & 0xFF_0000, n & 0xFF00_0000],
             "Each byte is picked out, and is still in its old place. Bring it down to bit 0.",
-            ANY_CODE,
         ),
     ],
 )
@@ -199,16 +189,14 @@ def layer_ids(text):
         "Which end comes first in a Tiled layer? And can an ID with bit 31 on be negative?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda text: [n for (n,) in struct.iter_unpack("<i", base64.b64decode(text))],
             "The byte order is right now. But a mirrored tile has bit 31 on, and your reading "
             "counts that bit as negative.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda text: [n for (n,) in struct.iter_unpack(">I", base64.b64decode(text))],
             "No ID is negative now. But each is read from the wrong end: a layer is little-endian.",
-            ANY_CODE,
         ),
     ],
 )
@@ -230,16 +218,14 @@ def layer_ids(text: str) -> list[int]:
         "`first >> 5` is the top three bits, so `first >> 5 == 0b110` finds the second row.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda first: 8 - (first ^ 0xFF).bit_length(),
             "Counting the 1s at the top works for all but ASCII, which has none and takes 1 byte.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda first: 1 if first <= 0x7F else 2,
             "Your result is never more than 2. `first` is a byte and not a code point, so go by "
             "the marks in the table's middle column.",
-            ANY_CODE,
         ),
     ],
 )
@@ -272,17 +258,15 @@ def _with_unmasked_middles(code: int) -> list[int]:
         "`code >> 6` and `code`. First bytes start from `0xC0`, `0xE0` and `0xF0`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda code: [code] if code < 256 else list(chr(code).encode()),
             "Codes from 128 to 255 would fit in a byte, but that byte would start with a 1, "
             "which marks a part of a longer character. They take two bytes.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             _with_unmasked_middles,
             "Your first and last bytes are right. One in between still has the code's higher "
             "bits in it, and there is room for only 6.",
-            ANY_CODE,
         ),
     ],
 )
@@ -315,10 +299,9 @@ def looks_intact(score: int) -> bool:
         "A sum does not care about order. What if the bytes were read from the wrong end?",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: 1000,
             "That is the score that was saved. Find a different one that passes for it.",
-            ANY_CODE,
         ),
     ],
 )
@@ -354,27 +337,23 @@ def _looking_after_the_shift(data: bytes) -> int:
         "`crc ^ 0xFFFFFFFF`, after both loops.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda data: zlib.crc32(data) ^ 0xFFFF_FFFF,
             "Every bit is the opposite of the right one. Step 3 flips all 32, once.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda data: zlib.crc32(data) - (1 << 32),
             "The low 32 bits are right, with endless 1s on their left. Flip only 32 bits.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda data: zlib.crc32(data, 0xFFFF_FFFF),
             "This is what comes of starting from 0. Start from thirty-two 1s, or 0s at the "
             "front of the data would leave no trace.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             _looking_after_the_shift,
             "This is what comes of testing bit 0 after the shift. The bit that decides is the "
             "one that falls off, so look at it first.",
-            ANY_CODE,
         ),
     ],
 )
@@ -401,10 +380,9 @@ def crc32_of(data: bytes) -> int:
         "18, 12, 6 and 0. A mask of six 1s is `0x3F`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b, c: [(a << 16 | b << 8 | c) >> shift & 63 for shift in (0, 6, 12, 18)],
             "These are the right digits, backwards. The top 6 bits of `a` come first.",
-            ANY_CODE,
         ),
     ],
 )
@@ -429,10 +407,9 @@ def _characters(rng: random.Random) -> Iterator[tuple[bytes]]:
         "Then go on as `read_big` did, but each later byte brings only its low 6 bits.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda data: int.from_bytes(data),
             "This keeps all 8 bits of each byte. Only those marked x belong to the code point.",
-            ANY_CODE,
         ),
     ],
 )

@@ -7,7 +7,6 @@ from ctypes import c_float
 from typing import Any
 
 from bitlab.checking import (
-    ANY_CODE,
     Bits,
     Cases,
     Mistake,
@@ -15,6 +14,7 @@ from bitlab.checking import (
     Prediction,
     Rules,
     Whole,
+    WrongResult,
     exercise,
 )
 from bitlab.floats import BFLOAT16, FLOAT8, FLOAT32
@@ -39,22 +39,20 @@ def float32(x: float) -> float:
         "it is `2 ** -1`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda distance: 1 << max(distance.bit_length() - 24, 0),
             "Your gap is never less than 1, as in lesson 07, which asked about whole numbers. "
             "Here the window slides on past the point, and the gap keeps halving.",
-            ANY_CODE,
         ),
         Mistake(
             lambda distance: 1 << distance.bit_length() - 24,
             "A shift cannot make a fraction, and refuses a negative count. `**` takes one.",
             "_ << _",
         ),
-        Mistake(
+        WrongResult(
             lambda distance: distance / 2**23,
             "This grows smoothly with the distance, and the gap climbs in stairs. It depends "
             "only on how many bits the distance has.",
-            ANY_CODE,
         ),
     ],
 )
@@ -71,17 +69,15 @@ def gap_at(distance: int) -> float:
         "The clock still moves if `float32(time + 1 / fps)` is not equal to `time`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda fps: 2**24 >> (fps - 1).bit_length(),
             "This is where the gap first grows past one frame's time. But a sum goes to the "
             "nearer float, so the clock still moves while a frame is over half a gap.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda fps: 2**53 >> fps.bit_length() - 1,
             "This is when a double would stop, with its 53 bits. Python's own `+` works in "
             "doubles, so each sum has to be put through `float32`.",
-            ANY_CODE,
         ),
     ],
 )
@@ -103,17 +99,15 @@ def clock_stops_at(fps: int) -> int:
         "Or do all 16 doublings at once, with one shift, and then divide with `//`.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda top, bottom: round(top * 65536 / bottom),
             "Your result is rounded to the nearest. The task wants the first 16 bits as they "
             "are, whatever comes after them.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda top, bottom: int(f"{(top << 16) // bottom:016b}"[::-1], 2),
             "These are the right bits, backwards. The first to come out is worth a half, so it "
             "belongs on the left, in bit 15.",
-            ANY_CODE,
         ),
     ],
 )
@@ -136,17 +130,15 @@ def _measurements(rng: random.Random) -> Iterator[tuple[float]]:
         "Multiply first, and use `round` on the product.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda x: int(x * 65536),
             "Your result drops what is left over, even when that is most of a step. Go to the "
             "nearest step.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda x: round(x) << 16,
             "The fraction is lost: your result always stands for a whole number. Count the "
             "steps before you round.",
-            ANY_CODE,
         ),
         Mistake(
             lambda x: int(x * 65536 + 0.5),
@@ -170,20 +162,18 @@ def to_fixed(x: float) -> int:
         "The product has 32 bits after its point. Drop 16 of them, after you have multiplied.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: a * b,
             "This product has 32 bits after its point, 16 from each number. The result should "
             "have 16.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: a * b >> 32,
             "That is the whole part of the product. The result is fixed point too, so it keeps "
             "16 bits after its point.",
-            ANY_CODE,
         ),
         *(
-            Mistake(early, f"The low bits of {whose} are lost before they can count.", ANY_CODE)
+            WrongResult(early, f"The low bits of {whose} are lost before they can count.")
             for whose, early in {
                 "`a`": lambda a, b: (a >> 16) * b,
                 "`b`": lambda a, b: a * (b >> 16),
@@ -221,27 +211,23 @@ def from_camera(position, camera):
         "Subtracting integers loses nothing, and leaves a small number. Do that first.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda position, camera: float32(position / 65536) - float32(camera / 65536),
             "These results come from rounding both places to float32 while they are still big. "
             "No subtraction can bring back what that has lost.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda position, camera: position - camera,
             "That is the right distance, counted in steps of 1/65536. The task wants metres.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda position, camera: float32(position - camera),
             "Nothing is lost now, but your result still counts steps of 1/65536, and not metres.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda position, camera: position - camera >> 16,
             "Your result is whole metres, so the ship would jump a metre at a time. Keep the "
             "fraction: `/` does.",
-            ANY_CODE,
         ),
     ],
 )
@@ -270,16 +256,14 @@ def _nearly_equal(rng: random.Random) -> Iterator[tuple[float, float, float]]:
         "They may be `tolerance` times the larger of `abs(a)` and `abs(b)` apart.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b, tolerance: abs(a - b) <= tolerance,
             "This allows the same distance at every size, which is too strict for big numbers "
             "and too loose for tiny ones. The tolerance is a share of the larger size.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b, tolerance: abs(a - b) <= tolerance * max(a, b),
             "With two negative numbers, your allowance is negative too. A size has no sign.",
-            ANY_CODE,
         ),
         Mistake(
             lambda a, b, tolerance: abs(a - b) / max(abs(a), abs(b)) <= tolerance,
@@ -308,22 +292,19 @@ def _float8_as_normal(byte: int) -> float:
         "Then negate it if the sign is 1.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             _float8_as_normal,
             "Only an exponent of 0 goes wrong. Those floats have no hidden 1, or there would "
             "be no way to write zero.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda byte: FLOAT8.decode(byte) / (1 if byte & 0x7C else 2),
             "Your subnormals are half of what they should be. They share the power of exponent "
             "1, which is -14, so that their steps lead evenly up to it.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda byte: abs(FLOAT8.decode(byte)),
             "Every size is right, but no result is negative. Bit 7 is the sign.",
-            ANY_CODE,
         ),
     ],
 )
@@ -370,11 +351,10 @@ def fool_legal_speed():
         "One kind of float is not below or above anything. The text above says how to make it.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda: math.inf,
             "Infinity is above 100, so it is refused. It has its place in the order of the "
             "floats. Which float has none?",
-            ANY_CODE,
         ),
     ],
 )
@@ -402,23 +382,20 @@ ROUNDING_EDGES = [
         "the kept bits are odd.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda pattern: pattern >> 16,
             "This cuts the low bits off, so a weight can only move towards zero. When they "
             "are worth more than half a gap, the next bfloat16 is nearer.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda pattern: pattern + 0x8000 >> 16,
             "Only ties go wrong: yours always go to the higher pattern. They should stay when "
             "the kept bits are even already.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda pattern: pattern + 0x7FFF >> 16,
             "Only ties go wrong: yours always stay at the lower pattern. They should go up when "
             "the kept bits are odd.",
-            ANY_CODE,
         ),
     ],
 )
@@ -447,16 +424,14 @@ def _big_and_small(rng: random.Random) -> Iterator[tuple[float, float]]:
         "What was lost is `small`, less what got in. Brackets decide which is worked out first.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda big, small: 0.0,
             "Your result is always 0, as it would be in algebra. Here the order matters: take "
             "`big` off the sum while `small` is kept aside.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda big, small: big + small - big,
             "That is how much of `small` got into the sum. How much did not?",
-            ANY_CODE,
         ),
     ],
 )
@@ -476,17 +451,15 @@ def lost_in_sum(big: float, small: float) -> float:
         "The low 31 bits are the number of steps, and bit 31 says which way. Then subtract.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda a, b: abs(a - b),
             "This is right when the signs agree. When they differ, the way from one float to "
             "the other leads through zero.",
-            ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda a, b: abs((a ^ 1 << 31) - (b ^ 1 << 31)),
             "This reads the patterns as int32s. A float is not in two's complement: x and -x "
             "differ only in bit 31.",
-            ANY_CODE,
         ),
     ],
 )

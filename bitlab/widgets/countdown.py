@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from bitlab import bits
+from bitlab.checking import describe
 from bitlab.checking.driver import ToyTrouble
-from bitlab.checking.values import describe
 from bitlab.countdown import AnswerError, Solution, combine, deal, judge_answer, solve, splits
 from bitlab.countdown.answers import MAX_ANSWER_LENGTH
 from bitlab.countdown.expressions import printed, tidied

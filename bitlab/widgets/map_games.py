@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bitlab.checking import describe, frozen
 from bitlab.checking.driver import ToyTrouble, fits
-from bitlab.checking.values import describe, frozen
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, caption, code, stack
 from bitlab.fields import GID

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bitlab.capstone.pair import Broken, Pair, difference, is_safe, stored
-from bitlab.checking.forgetting import forgetting
-from bitlab.checking.values import same
+from bitlab.checking import restoring, same
 from bitlab.draw import feedback
 from bitlab.draw.controls import announced, button, live_only
 from bitlab.draw.floats import spelled
@@ -94,7 +93,7 @@ class MemoryCard(GameState):
         self.scratched ^= {int(index)}
 
     def _write_card(self) -> list[float]:
-        with forgetting(self._pair.shared):
+        with restoring(self._pair.shared):
             values = stored(self._pair.save(self.state))
         return [_scratch(v) if i in self.scratched else v for i, v in enumerate(values)]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bitlab import trees
 from bitlab.bits import between
-from bitlab.checking.values import describe
+from bitlab.checking import describe
 from bitlab.draw import tree_answers
 from bitlab.draw.controls import alert, announced, button, choices, live_only
 from bitlab.draw.markup import Html, beside, caption, counted, line, stack

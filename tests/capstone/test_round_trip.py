@@ -5,8 +5,7 @@ import textwrap
 import pytest
 
 from bitlab.capstone import round_trip, slips
-from bitlab.checking.judge import judge
-from bitlab.checking.slips import NO_RETURN, PRINT_FOR_RETURN
+from bitlab.checking import NO_RETURN, PRINT_FOR_RETURN, judge
 from bitlab.exercises import catalogue
 from bitlab.saves import CELLS
 from tests.cells import run_cell

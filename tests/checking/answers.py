@@ -1,7 +1,6 @@
 """Exercises of the tests' own, so that the checker's tests do not depend on the lessons."""
 
-from bitlab.checking import Bits, Cases, Rules, Whole, exercise
-from bitlab.checking.judge import judge
+from bitlab.checking import Bits, Cases, Rules, Whole, exercise, judge
 from tests.cells import run_cell
 
 WORD = Bits(64)

@@ -1,7 +1,6 @@
 import pytest
 
-from bitlab.checking import Bits, Whole, failing_input
-from bitlab.checking.judge import judge
+from bitlab.checking import Bits, Whole, failing_input, judge
 from tests.cells import run_cell
 
 

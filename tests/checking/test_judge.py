@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bitlab.checking import Rules, Whole
-from bitlab.checking.judge import judge
+from bitlab.checking import Rules, Whole, judge
 from tests.checking import answers
 from tests.checking.answers import halve, halves, is_on, lowest, positions, turn_on, verdict_on
 

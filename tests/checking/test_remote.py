@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from bitlab.checking import Bits, PowerOfTwo, Whole, exercise
-from bitlab.checking.remote import Answering, RemoteTrial
+from bitlab.checking import Answering, Bits, PowerOfTwo, RemoteTrial, Whole, exercise
 from bitlab.floats import FLOAT32
 from tests.cells import run_cell
 

@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 
 from bitlab import Bits, Mistake, Whole, check, prove
-from bitlab.checking import diagnosis, source
-from bitlab.checking.claim import claim
-from bitlab.checking.values import plain, same
+from bitlab.checking import claim, same
+from bitlab.checking.explaining import diagnosis
+from bitlab.checking.running import source
+from bitlab.checking.running.plain_data import plain
 from tests.cells import run_cell
 from tests.checking.answers import halve, turn_on, verdict_on
 

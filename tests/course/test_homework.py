@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from bitlab import Course, check, hint, solution, statement, student
-from bitlab.checking.encoding import decoded, encoded
+from bitlab.checking import decoded, encoded
 from bitlab.cli import main
 from bitlab.course.homework.assignment import RECORD, Assignment, Terms
 from bitlab.course.homework.notebook import require_built

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.exercises import catalogue
 from tests.cells import run_cell
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bitlab import trees
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.course.lessons import lessons
 from bitlab.exercises import catalogue
 from tests.cells import run_cell

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.course.lessons import lessons
 from bitlab.exercises import catalogue
 from tests.cells import run_cell

@@ -9,7 +9,7 @@ import zlib
 import pytest
 from PIL import Image
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.course.lessons import NOTEBOOKS
 from bitlab.exercises import catalogue
 from tests.cells import run_cell

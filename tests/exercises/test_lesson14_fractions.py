@@ -7,7 +7,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.exercises import catalogue
 from bitlab.floats import BFLOAT16, FLOAT8
 from tests.cells import run_cell

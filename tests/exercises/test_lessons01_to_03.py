@@ -2,7 +2,7 @@
 
 import pytest
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.exercises import catalogue
 from tests.cells import run_cell
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.course.lessons import NOTEBOOKS, lessons
 from bitlab.exercises import catalogue
 from bitlab.items import read_items

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from bitlab.checking.source import is_stub
+from bitlab.checking import is_stub
 from tests.transcript.entries import HERE, PYTHON, entries, recorded, without_repair
 
 RECORD_AGAIN = "if this change is meant, run: python -m tests.transcript"

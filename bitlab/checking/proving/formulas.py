@@ -9,8 +9,6 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from bitlab.checking.guard import Guarded
-from bitlab.checking.inputs import Args
 from bitlab.checking.proving import obstacles
 from bitlab.checking.proving.proof import (
     STEPS_PER_PATH,
@@ -23,6 +21,7 @@ from bitlab.checking.proving.proof import (
 from bitlab.checking.proving.screening import screen
 from bitlab.checking.proving.symbolic import Path, Symbolic, pinned, shadow
 from bitlab.checking.proving.terms import Term, Terms
+from bitlab.checking.running.guard import Args, Guarded
 from bitlab.checking.trial import Trial
 
 _COMPARISONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}

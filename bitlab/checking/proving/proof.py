@@ -12,18 +12,18 @@ from typing import Any
 
 import z3
 
-from bitlab.checking.claim import Claim, reference_name, unguarded
-from bitlab.checking.exercise import Exercise
-from bitlab.checking.guard import Guarded, copied
-from bitlab.checking.inputs import Args, OneOf, Product
+from bitlab.checking.claims import Claim, reference_name, unguarded
+from bitlab.checking.declarations import Exercise
+from bitlab.checking.inputs import OneOf, Product
 from bitlab.checking.proving import obstacles
-from bitlab.checking.proving.merging import PROVER, RUNTIME, merged
+from bitlab.checking.proving.branches import PROVER, RUNTIME, merged
+from bitlab.checking.proving.bytes_and_text import BUILTINS, BinaryText, real
 from bitlab.checking.proving.obstacles import Obstacle
 from bitlab.checking.proving.screening import is_safe, screen
 from bitlab.checking.proving.solver import Codes, Solver, TooHard
-from bitlab.checking.proving.spelling import BUILTINS, BinaryText, real
 from bitlab.checking.proving.symbolic import Path, Symbolic, TooLong, pinned, shadow
 from bitlab.checking.proving.terms import MAX_WIDTH, Term, Terms, TooWide
+from bitlab.checking.running.guard import Args, Guarded, copied
 from bitlab.checking.trial import Failure, Trial
 
 # Each is multiplied by the exercise's effort.

@@ -8,10 +8,10 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from bitlab.checking import source
-from bitlab.checking.guard import Guarded
 from bitlab.checking.proving import obstacles
 from bitlab.checking.proving.obstacles import Obstacle
+from bitlab.checking.running import source
+from bitlab.checking.running.guard import Guarded
 
 _SAFE_BUILTINS = {
     "abs", "all", "any", "bin", "bool", "bytes", "chr", "dict", "divmod", "enumerate", "filter",

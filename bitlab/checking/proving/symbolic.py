@@ -12,8 +12,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from bitlab.checking.metering import METER
 from bitlab.checking.proving.terms import Term, Terms, TooWide
+from bitlab.checking.running.metering import METER
 
 MAX_SHIFT = 256
 MAX_OPERATIONS = 20_000  # on one path
@@ -223,7 +223,7 @@ class Symbolic:
         return self._path.result(self._value.bit_count(), self._path.terms.bit_count(self._term))
 
     def to_bytes(self, *args: Any, **options: Any) -> Any:
-        from bitlab.checking.proving.spelling import to_bytes  # it is built on this class
+        from bitlab.checking.proving.bytes_and_text import to_bytes
 
         return to_bytes(self, *args, **options)
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from bitlab.checking.guard import Outcome
-from bitlab.checking.program import Program
 from bitlab.checking.repair.edits import Context, Edit
+from bitlab.checking.repair.expressions import STEP_TOO_MANY
 from bitlab.checking.repair.numbers import filled
-from bitlab.checking.repair.values import STEP_TOO_MANY
+from bitlab.checking.running.guard import Outcome
+from bitlab.checking.running.program import Program
 
 MAX_RANKED = 250
 

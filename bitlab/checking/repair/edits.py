@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from bitlab.checking.places import Span, span_of
-from bitlab.checking.program import Program, Swaps
-from bitlab.checking.slips import Slip
+from bitlab.checking.repair.messages import Slip
+from bitlab.checking.running.places import Span, span_of
+from bitlab.checking.running.program import Program, Swaps
 from bitlab.checking.trial import Failure
 
 HOLE = "__hole__"

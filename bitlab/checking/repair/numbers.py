@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bitlab.checking import slips
-from bitlab.checking.places import span_of, written
+from bitlab.checking.repair import messages
 from bitlab.checking.repair.edits import HOLE, Context, Edit, name, names_in, parsed
-from bitlab.checking.repair.values import off_by_one
-from bitlab.checking.slips import Slip
+from bitlab.checking.repair.expressions import off_by_one
+from bitlab.checking.repair.messages import Slip
+from bitlab.checking.running.places import span_of, written
 
 MAX_NEW_BITS = 256  # of a number that an edit writes in
 _MASKING = (ast.BitAnd, ast.BitOr, ast.BitXor)
@@ -18,7 +18,7 @@ SOLVE = "solve"  # the kind of an edit whose mask is to be found bit by bit, fro
 WRONG_MASK = Slip("a wrong mask", "This mask does not have its 1s in the right places.")
 _WRONG_NUMBER = Slip("a wrong number", "This is not the number that is needed here.")
 _WRONG_SHIFT = Slip("a wrong shift", "This shifts by the wrong number of places.")
-_ONLY_32 = Slip("32 bits for 64", slips.ONLY_32_BITS)
+_ONLY_32 = Slip("32 bits for 64", messages.ONLY_32_BITS)
 _NO_MASK = Slip(
     "a missing mask",
     "This still has bits that do not belong. How do you keep only the ones that you want?",

@@ -22,12 +22,12 @@ from dataclasses import replace
 from types import NoneType
 from typing import Any
 
-from bitlab.checking import slips
-from bitlab.checking.places import between, keyword, span_of
+from bitlab.checking.repair import messages
 from bitlab.checking.repair.edits import Context, Edit, names_in, parsed, swap
+from bitlab.checking.repair.messages import Slip
 from bitlab.checking.rules import SYMBOLS
-from bitlab.checking.slips import Slip
-from bitlab.checking.syntax import changed
+from bitlab.checking.running.places import between, keyword, span_of
+from bitlab.checking.running.syntax import changed
 
 WRONG_OPERATOR = "a wrong operator"
 WRONG_COMPARISON = "a wrong comparison"
@@ -48,20 +48,20 @@ _DOES: dict[type, str] = {
     BitXor: "`^` keeps a bit where the two sides differ",
 }
 CONFUSED: dict[tuple[type, type], Slip] = {
-    (Add, BitOr): Slip("adding to set bits", slips.PLUS_FOR_OR),
-    (BitXor, BitOr): Slip("XOR to set bits", slips.XOR_TO_SET),
-    (BitXor, Pow): Slip("`^` for a power", slips.CARET_FOR_POWER),
-    (Div, FloorDiv): Slip("`/` for whole numbers", slips.TRUE_DIVISION),
-    (BitAnd, BitOr): Slip("AND and OR confused", slips.AND_OR_SWAPPED),
-    (BitOr, BitAnd): Slip("AND and OR confused", slips.AND_OR_SWAPPED),
-    (LShift, RShift): Slip("a shift the wrong way", slips.WRONG_WAY),
-    (RShift, LShift): Slip("a shift the wrong way", slips.WRONG_WAY),
+    (Add, BitOr): Slip("adding to set bits", messages.PLUS_FOR_OR),
+    (BitXor, BitOr): Slip("XOR to set bits", messages.XOR_TO_SET),
+    (BitXor, Pow): Slip("`^` for a power", messages.CARET_FOR_POWER),
+    (Div, FloorDiv): Slip("`/` for whole numbers", messages.TRUE_DIVISION),
+    (BitAnd, BitOr): Slip("AND and OR confused", messages.AND_OR_SWAPPED),
+    (BitOr, BitAnd): Slip("AND and OR confused", messages.AND_OR_SWAPPED),
+    (LShift, RShift): Slip("a shift the wrong way", messages.WRONG_WAY),
+    (RShift, LShift): Slip("a shift the wrong way", messages.WRONG_WAY),
 }
 _TO_CLEAR: dict[type, Slip] = {
-    BitXor: Slip("XOR to clear bits", slips.XOR_TO_CLEAR),
-    Sub: Slip("subtracting to clear bits", slips.MINUS_TO_CLEAR),
+    BitXor: Slip("XOR to clear bits", messages.XOR_TO_CLEAR),
+    Sub: Slip("subtracting to clear bits", messages.MINUS_TO_CLEAR),
 }
-_WORDS = Slip("`and`, `or` or `not` on bits", slips.WORDS_FOR_BITS)
+_WORDS = Slip("`and`, `or` or `not` on bits", messages.WORDS_FOR_BITS)
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 _BOUNDARIES = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
 _OPPOSITES: dict[type, type] = {ast.In: ast.NotIn, ast.Is: ast.IsNot, ast.Eq: ast.NotEq}
@@ -162,7 +162,7 @@ def _comparison(node: ast.Compare) -> Iterator[Edit]:
     match node:
         case ast.Compare(BinOp(op=BitAnd()), [ast.Eq() | ast.NotEq() as op], [ast.Constant(1)]):
             mended = changed(node, ops=[_OPPOSITES[type(op)]()], comparators=[ast.Constant(0)])
-            slip = Slip("comparing a masked bit with 1", slips.EQUALS_ONE)
+            slip = Slip("comparing a masked bit with 1", messages.EQUALS_ONE)
             yield swap(node, mended, slip, 0.6, span_of(node.comparators[0]), "== 1")
         case ast.Compare(BinOp(op=BitAnd()) as left, [_], [right]):
             slip = Slip(WRONG_COMPARISON, "This comparison asks the wrong question.")

@@ -7,14 +7,21 @@ from dataclasses import replace
 from types import FunctionType
 from weakref import WeakSet
 
-from bitlab.checking.exercise import Exercise
-from bitlab.checking.inputs import Args
-from bitlab.checking.places import span_of
-from bitlab.checking.program import Program, Stage, is_huge_number
-from bitlab.checking.repair import borrowed, brackets, numbers, operators, statements, values
+from bitlab.checking.declarations import Exercise
+from bitlab.checking.repair import (
+    brackets,
+    expressions,
+    from_solution,
+    numbers,
+    operators,
+    statements,
+)
 from bitlab.checking.repair.edits import Context, Edit, Observed
+from bitlab.checking.running.guard import Args
+from bitlab.checking.running.places import span_of
+from bitlab.checking.running.program import EditableCopy, Program, is_huge_number
+from bitlab.checking.running.watching import Snapshot, Watcher
 from bitlab.checking.trial import Failure
-from bitlab.checking.watching import Snapshot, Watcher
 
 OBSERVED_PER_INPUT = 600  # steps and values
 HABIT_COST = 0.15  # on top of one edit's, for the same edit everywhere
@@ -23,7 +30,7 @@ HABIT_COST = 0.15  # on top of one edit's, for the same edit everywhere
 PASSED: WeakSet[FunctionType] = WeakSet()
 
 
-def observe(stage: Stage, program: Program, calls: Sequence[tuple[Args, int]]) -> Observed:
+def observe(stage: EditableCopy, program: Program, calls: Sequence[tuple[Args, int]]) -> Observed:
     """The types and values that a program's parts take on these arguments, within these steps."""
     watcher, observed = Watcher(stage, program), Observed()
     for i, (args, steps) in enumerate(calls if program.definitions else ()):
@@ -41,8 +48,8 @@ def observe(stage: Stage, program: Program, calls: Sequence[tuple[Args, int]]) -
 
 def context_of(
     exercise: Exercise,
-    stage: Stage,
-    model: Stage | None,
+    stage: EditableCopy,
+    model: EditableCopy | None,
     calls: Sequence[tuple[Args, int]],
     failure: Failure | None = None,
 ) -> Context:
@@ -70,12 +77,20 @@ def _free_names(program: Program) -> list[str]:
 
 def own_edits(context: Context) -> list[Edit]:
     """Those that are made of the learner's own code."""
-    sources = (operators, brackets, values, numbers, statements)
+    sources = (operators, brackets, expressions, numbers, statements)
     return _gathered((edit for source in sources for edit in source.edits(context)), context)
 
 
+def likely_edits(
+    exercise: Exercise, copy: EditableCopy, calls: Sequence[tuple[Args, int]], max_cost: float
+) -> list[Edit]:
+    """The slips that a learner might make in a right answer, with their numbers filled in."""
+    edits = own_edits(context_of(exercise, copy, copy, calls))
+    return [numbers.filled(e) for e in edits if e.cost <= max_cost and e.kind != numbers.SOLVE]
+
+
 def borrowed_edits(context: Context) -> list[Edit]:
-    return _gathered(borrowed.edits(context), context) if context.model.definitions else []
+    return _gathered(from_solution.edits(context), context) if context.model.definitions else []
 
 
 def _gathered(edits: Iterable[Edit], context: Context) -> list[Edit]:

@@ -12,17 +12,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bitlab.checking.examples import Recorded, runnable
-from bitlab.checking.forgetting import forgetting
-from bitlab.checking.places import span_of
-from bitlab.checking.program import Program, Stage
 from bitlab.checking.repair.attempts import MAX_RANKED, Attempt, likeliest_first, ranked, shapes_of
-from bitlab.checking.repair.bench import Bench
-from bitlab.checking.repair.borrowed import MAX_SHARE, size
 from bitlab.checking.repair.edits import Edit
-from bitlab.checking.repair.mended import is_safe_to_edit, mended
+from bitlab.checking.repair.from_solution import MAX_SHARE, size
+from bitlab.checking.repair.messages import Slip
 from bitlab.checking.repair.numbers import SOLVE
 from bitlab.checking.repair.proposing import borrowed_edits, context_of, observe, own_edits
-from bitlab.checking.slips import Slip
+from bitlab.checking.repair.repaired import is_safe_to_edit, repaired
+from bitlab.checking.repair.scoring import Scorer
+from bitlab.checking.running.places import span_of
+from bitlab.checking.running.program import EditableCopy, Program
+from bitlab.checking.running.shared_state import restoring
 from bitlab.checking.trial import Failure, Trial
 from bitlab.checking.verdict import Verdict
 
@@ -59,7 +59,7 @@ def find_repair(trial: Trial, failure: Failure, check: Check, effort: float = 1)
     if not 0 < len(Program.of(trial.guarded).parents) <= MAX_NODES:
         return None
     search = _Search(trial, failure, check)
-    with forgetting(search.bench.shared):
+    with restoring(search.bench.shared):
         return search.run(WORK * effort) or search.against_rules
 
 
@@ -68,9 +68,13 @@ class _Search:
         self._trial, self._check = trial, check
         solution = trial.exercise.solution
         # A handout's solution is only its recorded results, with no code to draw on.
-        model = None if isinstance(solution, Recorded) else Stage(trial.exercise.guarded(solution))
+        model = (
+            None
+            if isinstance(solution, Recorded)
+            else EditableCopy(trial.exercise.guarded(solution))
+        )
         self._goal = shapes_of(model.program if model else Program({}))
-        self.bench = bench = Bench(trial, failure, model.guarded if model else runnable(solution))
+        self.bench = bench = Scorer(trial, failure, model.guarded if model else runnable(solution))
         self.against_rules: Repair | None = None
         self._limit = 0.0
         self._checks_left = MAX_WHOLE_CHECKS
@@ -213,7 +217,7 @@ class _Search:
             if not self._checks_left:
                 break
             try:
-                result = mended(self._root.program, attempt.program)
+                result = repaired(self._root.program, attempt.program)
             except SyntaxError:  # `compile` takes some edited trees that no text could spell
                 continue
             found = self._check(result.function)

@@ -5,17 +5,17 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from bitlab.checking import slips
-from bitlab.checking.places import between, keyword, span_of
+from bitlab.checking.repair import messages
 from bitlab.checking.repair.edits import Context, Edit, name, names_in, parsed, swap
-from bitlab.checking.repair.values import STEP_TOO_MANY
-from bitlab.checking.slips import Slip
-from bitlab.checking.syntax import changed
-from bitlab.checking.values import describe
+from bitlab.checking.repair.expressions import STEP_TOO_MANY
+from bitlab.checking.repair.messages import Slip
+from bitlab.checking.running.places import between, keyword, span_of
+from bitlab.checking.running.plain_data import describe
+from bitlab.checking.running.syntax import changed
 
 _INDENTATION = "indentation"
 _NOT_NEEDED = Slip(STEP_TOO_MANY, "This statement should not be there.")
-_NO_RETURN = Slip("a missing `return`", slips.NO_RETURN)
+_NO_RETURN = Slip("a missing `return`", messages.NO_RETURN)
 _THROWN_AWAY = Slip(
     "a result not stored",
     "This works out a new value, and then nothing keeps it. It changes no variable.",
@@ -75,7 +75,7 @@ def _alone(node: Any, context: Context) -> Iterator[Edit]:
         yield swap(node, [], _NOT_NEEDED, 1.75)
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
-            slip = Slip("`print` for `return`", slips.PRINT_FOR_RETURN)
+            slip = Slip("`print` for `return`", messages.PRINT_FOR_RETURN)
             yield swap(node, ast.Return(value), slip, 0.5, word, "print")
         case ast.Expr(value) if not isinstance(value, ast.Constant | ast.Yield | ast.YieldFrom):
             message = "This works out a value, and does not hand it back. What does the caller get?"

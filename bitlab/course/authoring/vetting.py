@@ -3,18 +3,22 @@
 import contextlib
 import inspect
 import io
-import linecache
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
 from typing import Any
 
-from bitlab.checking import Exercise, Prediction
-from bitlab.checking.claim import FaultyStandard, with_guarded_standards
-from bitlab.checking.guard import copied
-from bitlab.checking.judge import judge
-from bitlab.checking.mutants import survivors
-from bitlab.checking.values import describe
+from bitlab.checking import (
+    Exercise,
+    FaultyStandard,
+    Prediction,
+    copied,
+    describe,
+    judge,
+    run_as_cell,
+    with_guarded_standards,
+)
+from bitlab.course.authoring.mutants import survivors
 from bitlab.course.lessons import Lesson
 from bitlab.exercises import Course
 from bitlab.questions import Drill, Question, spelling
@@ -28,14 +32,6 @@ MAX_NAMED = 3  # mutants of one exercise, unless all are asked for
 Fault = tuple[Any, str]  # the declaration, or the function in it, that is at fault; and how
 
 
-def _run_as_cell(source: str) -> dict[str, Any]:
-    name = f"<cell {hash(source)}>"
-    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    namespace = {"__name__": "__main__"}
-    exec(compile(source, name, "exec"), namespace)
-    return namespace
-
-
 def _solution_fault(exercise: Exercise) -> str | None:
     parameters = list(inspect.signature(exercise.solution).parameters)
     if not exercise.judge and parameters[: len(exercise.inputs.names)] != [*exercise.inputs.names]:
@@ -45,7 +41,7 @@ def _solution_fault(exercise: Exercise) -> str | None:
         return "it has no inputs to try."
     try:
         guarded = exercise if exercise.judge else with_guarded_standards(exercise)
-        verdict = judge(_run_as_cell(exercise.solution_source)[exercise.name], guarded)
+        verdict = judge(run_as_cell(exercise.solution_source)[exercise.name], guarded)
     except FaultyStandard as fault:
         return str(fault)
     if verdict.status == "unattempted":
@@ -70,7 +66,7 @@ def _exercise_faults(exercise: Exercise) -> Iterator[Fault]:
     if fault := _solution_fault(exercise):
         yield exercise, fault
         return
-    unanswered = _run_as_cell(exercise.unanswered_source).get(exercise.name)
+    unanswered = run_as_cell(exercise.unanswered_source).get(exercise.name)
     if not unanswered or judge(unanswered, exercise).status != "unattempted":
         yield exercise, f"its starter or stub must end with a def {exercise.name} that fails."
     for number, mistake in enumerate(exercise.mistakes, start=1):
@@ -84,7 +80,7 @@ def _exercise_faults(exercise: Exercise) -> Iterator[Fault]:
 
 def _prediction_faults(prediction: Prediction) -> Iterator[Fault]:
     with contextlib.redirect_stdout(io.StringIO()) as output:
-        _run_as_cell(prediction.code)
+        run_as_cell(prediction.code)
     printed = output.getvalue().strip()
     if [option.text for option in prediction.options if option.right] != [printed]:
         yield (

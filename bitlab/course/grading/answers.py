@@ -16,8 +16,7 @@ from typing import Any, NamedTuple
 
 import bitlab
 from bitlab import tutor
-from bitlab.checking import Verdict
-from bitlab.checking.source import global_names
+from bitlab.checking import Verdict, global_names
 
 _ONLY_SHOW = ("hint", "practice", "predict", "prove", "scoreboard", "solution", "statement")
 

@@ -6,8 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from bitlab.checking import Verdict
-from bitlab.checking.verdict import SOLVED
+from bitlab.checking import SOLVED, Verdict
 from bitlab.course.grading.judging import Task
 from bitlab.course.grading.limits import Limits
 from bitlab.course.grading.results import Mark

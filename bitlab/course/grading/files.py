@@ -15,7 +15,7 @@ from typing import IO
 
 from nbformat import NotebookNode
 
-from bitlab.checking.verdict import SOLVED
+from bitlab.checking import SOLVED
 from bitlab.course import saved
 from bitlab.course.grading import scripts
 from bitlab.course.grading.records import Cell, Submission

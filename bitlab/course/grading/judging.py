@@ -8,11 +8,19 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bitlab import exercises, tutor
-from bitlab.checking import Exercise, Verdict
-from bitlab.checking.judge import failed_on, judge
-from bitlab.checking.remote import Ask, RemoteTrial, first_failure, thorough_cases
-from bitlab.checking.search import search
-from bitlab.checking.trial import Failure, Trial
+from bitlab.checking import (
+    Ask,
+    Exercise,
+    Failure,
+    RemoteTrial,
+    Trial,
+    Verdict,
+    failed_on,
+    first_failure,
+    judge,
+    search,
+    thorough_cases,
+)
 from bitlab.course.grading.answers import Function, Place, rebuilt
 from bitlab.course.grading.contained import uncontained
 from bitlab.exercises import Course, handout, variants

@@ -4,8 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from bitlab.checking import Exercise
-from bitlab.checking.verdict import TITLES
+from bitlab.checking import TITLES, Exercise
 from bitlab.course.grading.records import Submission
 from bitlab.course.grading.results import Mark, Result
 

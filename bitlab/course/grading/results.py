@@ -3,8 +3,7 @@
 import zlib
 from dataclasses import dataclass, field
 
-from bitlab.checking import Exercise
-from bitlab.checking.verdict import SOLVED, Status
+from bitlab.checking import SOLVED, Exercise, Status
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from bitlab.checking.judge import judge
-from bitlab.checking.remote import Answering
+from bitlab.checking import Answering, judge
 from bitlab.course.grading.answers import Notebook, rebuilt
 from bitlab.course.grading.judging import Judge, Task
 

@@ -7,13 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from bitlab.checking import Exercise
-from bitlab.checking.encoding import encoded
-from bitlab.checking.examples import key_of
-from bitlab.checking.guard import Guarded
-from bitlab.checking.inputs import Case
-from bitlab.checking.trial import Trial
-from bitlab.checking.values import describe
+from bitlab.checking import Case, Exercise, Guarded, Trial, describe, encoded, key_of
 
 MAX_EXAMPLES = 500
 SIMPLEST_SHARE = 4  # one example in so many is taken from the start of the inputs

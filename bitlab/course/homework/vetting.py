@@ -8,11 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from bitlab.checking import Exercise
-from bitlab.checking.judge import judge
-from bitlab.checking.repair.mended import defined
-from bitlab.checking.source import as_learner_writes, constants_used
-from bitlab.checking.trial import Trial
+from bitlab.checking import Exercise, Trial, as_learner_writes, constants_used, judge, run_as_cell
 from bitlab.course.homework.assignment import Assignment
 from bitlab.course.homework.inputs import Unfit
 from bitlab.errors import CourseError
@@ -60,7 +56,7 @@ def _vet_variants(assignment: Assignment) -> None:
 
 
 def _require_a_pass(exercise: Exercise, carried: Exercise) -> None:
-    answer = defined(exercise.solution_source, {"__name__": "__main__"})[exercise.name]
+    answer = run_as_cell(exercise.solution_source)[exercise.name]
     if not (verdict := judge(answer, carried)).ok:
         raise Unfit(f"its solution does not pass: {verdict.summary}")
 
@@ -91,10 +87,10 @@ def _gives_away(text: str, exercise: Exercise, carried: Exercise) -> bool:
     if re.search(rf"{_spaced_anyhow(body)}[ \t]*(?:$|[#`\"])", text, re.MULTILINE):
         return True
     names, constants = carried.inputs.names, constants_used([exercise.solution])
-    namespace = defined(constants, {"__name__": "__main__"})
+    namespace = run_as_cell(constants)
     for expression in _expressions(text, set(names), {*names, *namespace, *_HARMLESS}):
         source = f"def quoted({', '.join(names)}):\n    return {expression}"
-        if _passes(defined(source, namespace)["quoted"], carried):
+        if _passes(run_as_cell(source, namespace)["quoted"], carried):
             return True
     return False
 

@@ -1,7 +1,7 @@
 """Homework after lesson 02: an integer as a set."""
 
 from bitlab import vary
-from bitlab.checking import ANY_CODE, Bits, Mistake, Rules, exercise
+from bitlab.checking import Bits, Rules, WrongResult, exercise
 
 LESSON = "02"
 
@@ -15,15 +15,13 @@ DOORS = vary(0x0F3C, 0xA5F0, 0x3C69, 0xD20F)
     statement=f"The vault needs the rights `{NEEDED:#06x}`. The banned ones are `{BANNED:#06x}`.",
     hints=["AND the card with a set, and you have what they share. What should that be, for each?"],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda card: card & NEEDED != 0 and card & BANNED == 0,
             "This lets in a card with any one of the needed rights. It must have them all.",
-            shows=ANY_CODE,
         ),
-        Mistake(
+        WrongResult(
             lambda card: card & NEEDED == NEEDED and card & BANNED != BANNED,
             "This turns a card away only if it has every banned right. One is enough.",
-            shows=ANY_CODE,
         ),
     ],
 )
@@ -38,10 +36,9 @@ def opens_vault(card: int) -> bool:
     rules=Rules(forbidden=("bit_count()", "bin()", "count()")),
     hints=["First make the set of door rights that the card lacks. Then count its bits."],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda card: (card & DOORS).bit_count(),
             "This counts the doors that the card opens. Count those that stay shut.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -1,7 +1,7 @@
 """Homework after lesson 05: fields."""
 
 from bitlab import vary
-from bitlab.checking import ANY_CODE, Bits, Mistake, Whole, exercise
+from bitlab.checking import Bits, Mistake, Whole, WrongResult, exercise
 from bitlab.fields import Layout
 
 LESSON = "05"
@@ -47,10 +47,9 @@ def wind_of(report: int) -> int:
             "The old wind's 1s are still there, mixed with the new. Empty the field first.",
             shows="_ | _",
         ),
-        Mistake(
+        WrongResult(
             lambda report, wind: report & ~((1 << WIND) - 1 << RAIN) | wind % (1 << WIND) << RAIN,
             "Cutting a gale to the field's width makes it a breeze. Store the most that fits.",
-            shows=ANY_CODE,
         ),
     ],
 )

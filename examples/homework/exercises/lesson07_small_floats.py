@@ -1,7 +1,7 @@
 """Homework after lesson 07: a float with fewer bits."""
 
 from bitlab import vary
-from bitlab.checking import ANY_CODE, Bits, Mistake, Whole, exercise
+from bitlab.checking import Bits, Mistake, Whole, WrongResult, exercise
 from bitlab.fields import Layout
 
 LESSON = "07"
@@ -17,10 +17,9 @@ BIAS = (1 << EXPONENT - 1) - 1
     f"the sign has 1. The bias is {BIAS}.",
     hints=["Read the exponent as you would any field. What was added to it before it was stored?"],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda pattern: pattern >> MANTISSA & (1 << EXPONENT) - 1,
             "This is the number as it is stored, with the bias still in it.",
-            shows=ANY_CODE,
         ),
         Mistake(
             lambda pattern: (pattern >> MANTISSA) - BIAS,
@@ -42,10 +41,9 @@ def power_of(pattern: int) -> int:
         "`n.bit_length()` says how many bits `n` has. A small number loses none.",
     ],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda n: n & -1 << max(0, n.bit_length() - MANTISSA),
             "This keeps one bit too few. The leading 1 costs nothing to store.",
-            shows=ANY_CODE,
         ),
     ],
 )

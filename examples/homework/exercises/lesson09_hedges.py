@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 
 from bitlab import vary
-from bitlab.checking import ANY_CODE, Cases, Mistake, exercise
+from bitlab.checking import Cases, WrongResult, exercise
 
 LESSON = "09"
 
@@ -48,10 +48,9 @@ def split_layers(bits: list[int]) -> list[list[int]]:
     statement=SHAPE,
     hints=["Keep count of the places that still wait for a bit. When may that count reach 0?"],
     mistakes=[
-        Mistake(
+        WrongResult(
             lambda bits: len(bits) == TRUNKS + CHILDREN * sum(bits),
             "The totals agree, but order matters too: a hedge can be over before its bits are.",
-            shows=ANY_CODE,
         ),
     ],
 )

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import jinja2
 from markupsafe import Markup
 
-from bitlab.checking.judge import judge
+from bitlab.checking import judge
 from bitlab.course.lessons import Lesson, exercise_of
 from bitlab.draw import feedback
 from bitlab.exercises import BUILT_IN

@@ -1,0 +1,39 @@
+"""Notices an answer that has this package do its work."""
+
+import sys
+from collections.abc import Sequence
+from types import FrameType
+from typing import Any
+
+from bitlab.checking.declarations import Exercise
+from bitlab.checking.inputs import Case, in_strides
+from bitlab.checking.running.guard import Guarded
+
+WATCHED_STEPS = 10_000  # watching every call is slow, so only a sample of inputs is watched
+
+
+def borrowed(guarded: Guarded, cases: Sequence[Case], exercise: Exercise) -> str:
+    """The name of a function of this package that the answer leans on, or ""."""
+    names: list[str] = []
+    home = getattr(exercise.solution, "__module__", None)  # `int.bit_count` has none
+
+    def on_event(frame: FrameType, event: str, arg: Any) -> None:
+        module = str(frame.f_globals.get("__name__"))
+        if event != "call" or not module.startswith("bitlab."):
+            return
+        # An exercise's own solution is fine when it is the very thing being checked.
+        own = module == home and guarded.copy.is_learners(frame.f_globals)
+        if not own and not module.startswith(("bitlab.checking", *exercise.may_call)):
+            names.append(f"{module}.{frame.f_code.co_qualname}")
+
+    step_limit = guarded.steps_taken + WATCHED_STEPS
+    previous = sys.getprofile()
+    sys.setprofile(on_event)
+    try:
+        for case in in_strides(cases):
+            guarded.run(case.args, exercise.steps)
+            if names or guarded.steps_taken > step_limit:
+                break
+    finally:
+        sys.setprofile(previous)
+    return names[0] if names else ""

@@ -1,0 +1,125 @@
+"""A claim that two functions agree: an exercise whose solution may itself be at fault."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bitlab.bits import between
+from bitlab.checking.declarations import Exercise, Function, exercise
+from bitlab.checking.inputs import Bits, Domain, Product
+from bitlab.checking.running.binding import signature_of
+from bitlab.checking.running.guard import Guarded
+from bitlab.checking.running.plain_data import Other, describe, same
+
+MAX_EFFORT = 1_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Claim(Exercise):
+    """Its `name` is the trick's, and its `solution` is the reference."""
+
+    reference_name: str
+
+    def guarded(self, function: Function, **options: Any) -> Guarded:
+        return Guarded(function, names=self.inputs.names, **options)
+
+    def agrees(self, wanted: Any, got: Any) -> bool:
+        """Swapping the two functions must not change the verdict."""
+        return same(wanted, got) and same(got, wanted)
+
+
+class FaultyStandard(Exception):
+    """The reference, or `where`, gave no usable result. That is no fault of the answer."""
+
+
+def name_of(function: Function, otherwise: str) -> str:
+    name = getattr(function, "__name__", "")
+    return name if isinstance(name, str) and name.isidentifier() else otherwise
+
+
+def claim(
+    trick: Function,
+    reference: Function,
+    domains: Mapping[str, Domain],
+    where: Function | None,
+    effort: int,
+) -> Claim:
+    functions = {"trick": trick, "reference": reference} | (
+        {} if where is None else {"where": where}
+    )
+    for role, function in functions.items():
+        if not callable(function):
+            raise TypeError(
+                f"{role} must be a function, not a value of type {type(function).__name__}: "
+                "write its name with no quotes and no brackets after it"
+            )
+    if not domains:
+        raise TypeError("prove needs each parameter's values, as in prove(f, g, x=Bits(32))")
+    inputs = {name: domains[name] for name in _calling_order(list(domains), functions.values())}
+    widest = max((d.width or 0 for d in inputs.values() if isinstance(d, Domain)), default=0)
+    declare = exercise(inputs, where=where, returns=Bits(widest) if widest else None)
+    fields: dict[str, Any] = vars(declare(lambda: None)) | {
+        "name": name_of(trick, "trick"),
+        "solution": reference,
+        "reference_name": name_of(reference, "reference"),
+        "effort": between(effort, 1, MAX_EFFORT, "effort"),
+        "may_call": ("bitlab",),
+    }
+    return Claim(**fields)
+
+
+def _calling_order(names: list[str], functions: Iterable[Function]) -> list[str]:
+    """The names in the order of the first function that has them all, or else as given."""
+    for signature in filter(None, map(signature_of, functions)):
+        listed = [name for name in signature.parameters if name in names]
+        if len(listed) == len(names):
+            return listed
+    return names
+
+
+class _Standard:
+    """Calls the reference or `where` under guard, and raises FaultyStandard if it fails."""
+
+    def __init__(self, function: Function, name: str, of: Exercise) -> None:
+        self.function, self._name, self._exercise = function, name, of
+        self._guarded = of.guarded(function)
+        if refusal := self._guarded.refuses(of.inputs.names):
+            raise FaultyStandard(f"`{name}` {refusal}")
+
+    def __call__(self, *args: Any) -> Any:
+        outcome = self._guarded.run(args, self._exercise.steps * self._exercise.effort)
+        if outcome.problem:
+            fault = outcome.problem.text.rstrip()
+        elif other := _incomparable(outcome.value):
+            fault = f"gave a value of type `{other.type_name}`, which cannot be compared"
+        else:
+            return outcome.value
+        arguments = zip(self._exercise.inputs.names, args, strict=True)
+        call = f"{self._name}({', '.join(f'{n}={describe(v)}' for n, v in arguments)})"
+        raise FaultyStandard(f"`{call}` {fault}{'.' * (fault[-1] not in '.?')}")
+
+
+def _incomparable(value: Any) -> Other | None:
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, list | tuple | set | frozenset):
+        return next(filter(None, map(_incomparable, value)), None)
+    return value if isinstance(value, Other) else None
+
+
+def with_guarded_standards(given: Exercise) -> Exercise:
+    """The same exercise, for a solution and a `where` that no test has vouched for."""
+    inputs = given.inputs
+    if isinstance(inputs, Product) and inputs.where:
+        domains = dict(zip(inputs.names, inputs.domains, strict=True))
+        inputs = Product(domains, _Standard(inputs.where, "where", given))
+    quick = _Standard(given.quick or given.solution, reference_name(given), given)
+    return replace(given, inputs=inputs, quick=quick)
+
+
+def unguarded(function: Callable[..., Any]) -> Callable[..., Any]:
+    return function.function if isinstance(function, _Standard) else function
+
+
+def reference_name(of: Exercise) -> str:
+    return of.reference_name if isinstance(of, Claim) else "solution"

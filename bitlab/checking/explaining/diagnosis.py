@@ -1,0 +1,131 @@
+"""Explains a failure: the slips to mend, a listed mistake, or at least a pattern."""
+
+import ast
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from bitlab.checking.claims import FaultyStandard
+from bitlab.checking.examples import Examples
+from bitlab.checking.explaining.mistakes import Seen, listed_mistake, probed
+from bitlab.checking.explaining.patterns import is_right_when_it_ends, shared_pattern
+from bitlab.checking.explaining.trace import tell
+from bitlab.checking.repair import messages
+from bitlab.checking.repair.search import Check, Repair, find_repair
+from bitlab.checking.running.places import Span, excerpt
+from bitlab.checking.running.program import EditableCopy
+from bitlab.checking.running.watching import Step, Watcher
+from bitlab.checking.trial import Failure, Trial
+from bitlab.checking.verdict import Finding, TraceLine, Verdict
+
+Result = TypeVar("Result")
+
+RUNAWAY_STEPS_TOLD = 300
+EFFORT_BESIDE_A_LISTED_MISTAKE = 0.25
+EFFORT_ON_A_RUNAWAY = 0.5  # stopping it has used up much of the wait
+EFFORT_ON_A_SLOW_METHOD = 0.08  # its edits are slow too, and seldom help
+
+
+def or_none(work: Callable[..., Result], *args: Any) -> Result | None:
+    """Do something that only adds to a verdict. A failure in it must not cost the verdict.
+
+    With BITLAB_DEBUG set, as it is in the tests, such a failure is raised.
+    """
+    try:
+        return work(*args)
+    except FaultyStandard:  # a proof's reference broke on an input that only the diagnosis tried
+        return None
+    except Exception:
+        if os.environ.get("BITLAB_DEBUG"):
+            raise
+        return None
+
+
+def explained(failed: Verdict, trial: Trial, failure: Failure, check: Check) -> Verdict:
+    """The verdict with its causes and its trace. `check` judges a mended answer."""
+    stage = EditableCopy(trial.exercise.guarded(trial.guarded.answer))
+    trace, last_step = or_none(_traced, stage, trial, failure) or ((), None)
+    seen = probed(trial, failure)
+    listed = or_none(listed_mistake, trial, stage.program, failure, seen)
+    effort = EFFORT_BESIDE_A_LISTED_MISTAKE if listed else 1
+    if failure.ran_away:
+        is_slow = or_none(is_right_when_it_ends, trial, seen)
+        effort = min(effort, EFFORT_ON_A_SLOW_METHOD if is_slow else EFFORT_ON_A_RUNAWAY)
+    repair = None
+    if trial.exercise.is_about_code:
+        with warnings.catch_warnings(action="ignore"):  # NumPy's, about edits that overflow
+            repair = or_none(find_repair, trial, failure, check, effort)
+    findings = tuple(_findings(repair)) if repair else ()
+    if listed:
+        # The listed message knows the lesson, and a repair knows the place.
+        spans = [span for edit in repair.edits for span in edit.spans if span] if repair else []
+        findings = (replace(listed, lines=listed.lines or excerpt(spans)),)
+    elif not repair:
+        findings = tuple(_from_the_result(trial, failure, last_step))
+    problem = failure.outcome.problem
+    return replace(
+        failed,
+        mistake=" ".join(finding.text for finding in findings) or None,
+        findings=findings,
+        repair=repair.source if repair else None,
+        edits=len(repair.edits) if repair else 0,
+        on_examples=isinstance(trial.exercise.inputs, Examples),
+        broke_at=excerpt([Span(*problem.where)]) if problem and problem.where else (),
+        trace=trace,
+        notes=() if findings else or_none(_pattern, trial, failure, seen) or (),
+    )
+
+
+def _traced(
+    stage: EditableCopy, trial: Trial, failure: Failure
+) -> tuple[tuple[TraceLine, ...], Step | None]:
+    """The failing call step by step, and the last step of the answer's own function."""
+    if not stage.program.definitions:
+        return (), None
+    watcher, inputs = Watcher(stage), trial.exercise.inputs
+    outcome = watcher.run(
+        failure.case.args, RUNAWAY_STEPS_TOLD if failure.ran_away else trial.exercise.steps
+    )
+    if bool(outcome.problem) != bool(failure.outcome.problem):
+        return (), None  # it depends on earlier calls, so this run is not the one that failed
+    parameters = zip(stage.program.main.args.args, inputs.domains, strict=False)
+    bit_names = [parameter.arg for parameter, domain in parameters if domain.width]
+    own = [step for step in watcher.steps if step.call.caller is None]
+    last = own[-1] if own and not watcher.is_cut_short else None
+    return tell(watcher, bit_names, ended=not failure.ran_away), last
+
+
+def _findings(repair: Repair) -> Iterator[Finding]:
+    places = [(sorted(filter(None, edit.spans)), edit.slip) for edit in repair.edits]
+    for spans, slip in sorted(places):
+        yield Finding(slip.cause, slip.message, excerpt(spans))
+
+
+def _from_the_result(trial: Trial, failure: Failure, last_step: Step | None) -> Iterator[Finding]:
+    """What can be said of an answer that no small edit mends."""
+    outcome, returns = failure.outcome, trial.exercise.returns
+    got, wanted = outcome.value, failure.wanted
+    if outcome.problem:
+        return
+    fell_off = last_step and not isinstance(last_step.statement, ast.Return)
+    if got is None and (fell_off or outcome.printed):
+        if outcome.printed:
+            yield Finding("`print` for `return`", messages.PRINT_FOR_RETURN)
+        else:
+            yield Finding("a missing `return`", messages.NO_RETURN)
+    elif returns and type(got) is int and got < 0 and got & returns.high == wanted:
+        yield Finding("a missing mask", messages.NEGATIVE_NOT)
+    elif isinstance(wanted, int) and isinstance(got, float):
+        yield Finding("a float for a whole number", messages.FLOAT_FOR_INT)
+    elif isinstance(wanted, int) and isinstance(got, str):
+        yield Finding("text for a number", messages.TEXT_FOR_NUMBER)
+
+
+def _pattern(trial: Trial, failure: Failure, seen: Seen) -> tuple[str, ...]:
+    problem = failure.outcome.problem
+    if problem and problem.kind == "changed":
+        return ()
+    pattern = shared_pattern(trial, [(failure.case, failure.outcome), *seen])
+    return (pattern,) if pattern else ()

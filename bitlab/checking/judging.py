@@ -1,0 +1,129 @@
+"""From an answer and an exercise to a verdict."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from types import FunctionType
+from typing import Any
+
+from bitlab.bits import bits_needed
+from bitlab.checking import rules
+from bitlab.checking.borrowing import borrowed
+from bitlab.checking.declarations import Exercise
+from bitlab.checking.explaining.diagnosis import explained, or_none
+from bitlab.checking.proving.counterexamples import search
+from bitlab.checking.repair.proposing import PASSED
+from bitlab.checking.running import source
+from bitlab.checking.running.plain_data import describe
+from bitlab.checking.trial import Failure, Trial
+from bitlab.checking.verdict import MAX_DRAWN_BITS, Comparison, Verdict
+
+MAX_LISTED = 50  # characters of a list that is also drawn
+
+
+def judge(answer: Callable[..., Any], exercise: Exercise) -> Verdict:
+    name = exercise.name
+    stated_rules = (str(exercise.rules),) if exercise.rules else ()
+    if source.is_stub(answer):
+        summary = f"replace the `...` in `{name}` with your code, run that cell, then run this one."
+        return Verdict(exercise=name, status="unattempted", summary=summary, notes=stated_rules)
+    if exercise.judge:
+        return exercise.judge(answer, exercise)
+    trial = Trial(exercise, answer)
+    if refusal := trial.guarded.refuses(exercise.inputs.names):
+        return Verdict(exercise=name, status="error", summary=f"your `{name}` {refusal}")
+
+    found = search(trial)
+    if not isinstance(found, Failure):
+        if found.ok and isinstance(answer, FunctionType):
+            PASSED.add(answer)
+        return _held_to_rules(found, trial)
+    failure = trial.shrink(found)
+    failed = failed_on(exercise, failure)
+    if exercise.starter and or_none(source.is_unchanged, answer, exercise.starter):
+        note = "This is the faulty code as given. Mend it, run its cell, then run this one."
+        return replace(failed, status="unattempted", notes=(note, *stated_rules))
+
+    def check_mended(mended: Callable[..., Any]) -> Failure | Verdict:
+        other = Trial(exercise, mended)
+        result = search(other)
+        return result if isinstance(result, Failure) else _held_to_rules(result, other)
+
+    failed = or_none(explained, failed, trial, failure, check_mended) or failed
+    review = or_none(rules.review, exercise.rules, trial.guarded) if exercise.rules else None
+    broken = review[0] if review else None
+    return (
+        replace(failed, notes=(*failed.notes, f"It also breaks a rule: {broken}"))
+        if broken
+        else failed
+    )
+
+
+def _held_to_rules(found: Verdict, trial: Trial) -> Verdict:
+    """The verdict on right results, once the way that they were reached is looked at."""
+    exercise = trial.exercise
+
+    def refused(summary: str) -> Verdict:
+        return Verdict(exercise=exercise.name, status="wrong", summary=summary)
+
+    if not found.ok:
+        return found
+    probes = exercise.inputs.probes
+    if helper := borrowed(trial.guarded, probes, exercise):
+        return refused(f"`{helper}` did the work. Write the idea out yourself.")
+    if exercise.rules is None:
+        return found
+    broken, count = rules.review(exercise.rules, trial.guarded)
+    result = refused(f"the results are right, but {broken}") if broken else found
+    notes = result.notes
+    if exercise.rules.best is not None and not broken:
+        notes += (f"Operators: you used {count}; the best known is {exercise.rules.best}.",)
+    return replace(result, operators=count, notes=notes)
+
+
+def as_call(exercise: Exercise, args: Sequence[Any]) -> str:
+    arguments = zip(exercise.inputs.names, args, strict=True)
+    return f"`{exercise.name}({', '.join(f'{n}={describe(v)}' for n, v in arguments)})`"
+
+
+def failed_on(exercise: Exercise, failure: Failure) -> Verdict:
+    """The verdict on one failing call, as yet without a cause."""
+    outcome = failure.outcome
+    call = as_call(exercise, failure.case.args)
+    problem = outcome.problem
+    if problem:
+        summary = f"{call} {problem.text}"
+    elif exercise.accept:  # the solution's result is one of many, and may be the whole answer
+        got = f"`{describe(outcome.value)}`"
+        if exercise.picture and isinstance(outcome.value, list) and len(got) > MAX_LISTED:
+            got = f"a list of {len(outcome.value):,}"
+        summary = f"{call} gave {got}. {failure.objection or ''}".rstrip()
+    else:
+        summary = f"{call} gave `{describe(outcome.value)}`, not `{describe(failure.wanted)}`."
+    return Verdict(
+        exercise=exercise.name,
+        status="error" if problem and problem.kind != "changed" else "wrong",
+        summary=summary,
+        counterexample=failure.case.args,
+        wanted=failure.wanted,
+        got=outcome.value,
+        comparison=None if problem else comparison(exercise, failure),
+        line=problem.line if problem else "",
+        printed=outcome.printed,
+    )
+
+
+def comparison(exercise: Exercise, failure: Failure) -> Comparison | None:
+    inputs, returns = exercise.inputs, exercise.returns
+    given = zip(inputs.names, failure.case.args, inputs.domains, strict=False)
+    rows = [(name, value, domain.layout) for name, value, domain in given if domain.width]
+    wanted, got, differing = failure.wanted, failure.outcome.value, 0
+    if returns and isinstance(wanted, int):
+        rows.append(("wanted", wanted, returns.layout))
+        if isinstance(got, int) and bits_needed(got) <= MAX_DRAWN_BITS:
+            rows.append(("yours", int(got), returns.layout))
+            differing = wanted ^ got
+    if not rows:
+        return None
+    layout = next((its for _, _, its in reversed(rows) if its), None)
+    in_layout = frozenset(label for label, _, its in rows if layout and its == layout)
+    return Comparison(tuple(row[:2] for row in rows), differing, layout, in_layout)

@@ -1,0 +1,352 @@
+"""Edits to values: a wrong name or function, a step too many, and a step left out."""
+
+import ast
+import difflib
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from bitlab.checking.repair import messages
+from bitlab.checking.repair.edits import Context, Edit, name, parsed, swap
+from bitlab.checking.repair.messages import Slip
+from bitlab.checking.running.places import between, keyword, span_of, written
+from bitlab.checking.running.syntax import changed
+
+_RELATED = [
+    "min max", "any all", "append extend add", "sum len max", "int round", "floor ceil round",
+    "bit_length bit_count", "sorted reversed list", "list set tuple", "index count", "remove pop",
+    "ljust rjust zfill", "bin hex str", "popleft pop", "find rfind", "int float bool",
+    "permutations combinations", "perm comb", "bisect_left bisect_right", "keys values items",
+]  # fmt: skip
+_SEQUENCES = (list, tuple, str, range, set)
+
+STEP_TOO_MANY = "a step too many"
+
+OFF_BY_ONE = Slip("off by one", "This is off by one.")
+POSITION_OFF_BY_ONE = Slip("off by one", messages.COUNTS_FROM_ONE)
+RANGE_OFF_BY_ONE = Slip(
+    "off by one", "This bound is off by one. A `range` or a slice stops just before its end."
+)
+_NOT_NEEDED = Slip(STEP_TOO_MANY, "This part should not be there.")
+_ORDER = Slip("the wrong order", "These come in the wrong order.")
+_POSITION = Slip(
+    "a position for a bit's value",
+    "This is a bit's position, and the bit's value is needed: bit 3 is worth 8.",
+)
+_VALUE = Slip(
+    "a bit's value for a position",
+    "What you shift by is already a bit's value, such as 8, not its position.",
+)
+_NO_NOT = Slip(
+    "a mask not inverted", "These bits are the opposite of the ones that are needed here."
+)
+_NOT_BOOL = Slip(
+    "a number for True or False",
+    "This is a number, and `True` or `False` is wanted. What could you compare it with?",
+)
+_NOT_WHOLE = Slip(
+    "a float for a whole number",
+    "This is a float, and a whole number is needed: floats round, and bit operators refuse them.",
+)
+_NOT_NUMBER = Slip("text for a number", "This is a string, and a number is needed.")
+_SHARED = Slip(
+    "a list shared, not copied",
+    "This is the list itself, not a copy, so a later change to one shows in the other.",
+)
+_ZERO_IS_FALSE = Slip("0 taken for None", "As a test, 0 counts as false, just as `None` does.")
+_ITEM_FOR_INDEX = Slip("an item for its index", "This is an item, and its index is needed.")
+
+
+def edits(context: Context) -> Iterator[Edit]:
+    for node in context.values:
+        yield from _other_names(node, context)
+        yield from _other_constants(node, context)
+        yield from _less(node)
+        yield from _more(node, context)
+    for node in context.nodes:
+        yield from _reordered(node)
+        if isinstance(node, ast.stmt):
+            yield from _exchanged_names(node, context)
+        elif isinstance(node, ast.Call):
+            yield from _other_functions(node, context)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            slip = Slip("a wrong name", "The result goes into the wrong variable.")
+            for other in context.variables(node):
+                if other != node.id:
+                    yield swap(node, changed(node, id=other), slip, 1.9)
+
+
+def off_by_one(node: ast.AST, context: Context) -> Slip:
+    parent = context.program.parents[node]
+    if getattr(getattr(parent, "func", None), "id", "") == "range" or type(parent) is ast.Slice:
+        is_end = node is (parent.upper if type(parent) is ast.Slice else parent.args[:2][-1])
+        return RANGE_OFF_BY_ONE if is_end else OFF_BY_ONE
+    match parent:
+        case ast.BinOp(ast.Constant(1), ast.LShift(), count) if count is node:
+            return POSITION_OFF_BY_ONE
+    return OFF_BY_ONE
+
+
+def _other_names(node: Any, context: Context) -> Iterator[Edit]:
+    known = context.observed.variable_kinds
+    variables = [*context.variables(node), *context.constants]
+    alike = [v for v in variables if context.may_be(node, *known.get(v, context.kinds(node)))]
+    match node:
+        case ast.Name(id=old):
+            slip = Slip("a wrong name", f"`{old}` is not the value that is needed here.")
+            is_result = isinstance(context.program.parents[node], ast.Return)
+            for other in variables if is_result else alike:
+                if other != old:
+                    yield swap(node, changed(node, id=other), slip, 1.4, kind=(old, other))
+            for container in variables:
+                yield from _indexed(node, container, known)
+        case ast.Constant(int()):
+            message = "This is a fixed number, where the value should depend on the input."
+            for other in alike:
+                slip = Slip("a fixed number for a variable", message)
+                yield swap(node, name(other), slip, 1.45, kind=(node.value, other))
+        case ast.BinOp() | ast.Call() | ast.Subscript() if not context.is_result(node):
+            slip = Slip("a wrong value", "This is not the value that is needed here.")
+            yield from (swap(node, name(other), slip, 2.7) for other in alike)
+
+
+def _other_constants(node: Any, context: Context) -> Iterator[Edit]:
+    match node:
+        case ast.Constant("True" | "False" | "None" as word):
+            slip = Slip(
+                "a value in quotes", "In quotes this is a string, not the value that it spells."
+            )
+            yield swap(node, parsed(word), slip, 0.8, kind="quoted")
+        case ast.Constant(None | bool() | str() as old):
+            slip = Slip("a wrong value", "This is not the value that is needed here.")
+            texts = [n.value for n in context.model.parents if isinstance(n, ast.Constant)]
+            others = (
+                [t for t in texts if type(t) is str] if type(old) is str else [None, True, False]
+            )
+            for other in dict.fromkeys([*others, 0, *[""] * (type(old) is str)]):
+                if repr(other) != repr(old):
+                    yield swap(node, changed(node, value=other), slip, 1.3, kind=(old, repr(other)))
+        case ast.Constant(int()) | ast.UnaryOp(ast.USub(), ast.Constant()) | ast.List([]):
+            slip = Slip("a wrong value", "This is not the value that is needed here.")
+            if context.is_result(node):
+                for text in ("None", "[]", "float('inf')", "-float('inf')", "[[]]", "False"):
+                    yield swap(node, parsed(text), slip, 1.6)
+
+
+def _indexed(node: ast.Name, other: str, known: dict[str, set[type]]) -> Iterator[Edit]:
+    if known.get(node.id) == {int} and known.get(other, set()) & {list, tuple, dict, str}:
+        slip = Slip("an index for its item", "This is an index, and the item there is needed.")
+        yield swap(node, parsed(f"{other}[_0]", node), slip, 1.7, kind=("item", node.id, other))
+        if list in known[other]:
+            yield swap(node, parsed(f"{other}.index(_0)", node), _ITEM_FOR_INDEX, 2.2)
+
+
+def _less(node: Any) -> Iterator[Edit]:
+    """The node gives way to one of its own parts."""
+
+    def without(kept: ast.AST, cost: float, *spans: Any, slip: Slip = _NOT_NEEDED) -> Edit:
+        dropped = ast.dump(node).replace(ast.dump(kept), "_")
+        return Edit(slip, cost, {node: kept}, spans, dropped)
+
+    match node:
+        case ast.BinOp(left, op, right):
+            sign = between(left, right)
+            is_one = isinstance(op, ast.Add | ast.Sub) and getattr(right, "value", None) == 1
+            slip = OFF_BY_ONE if is_one else _NOT_NEEDED
+            yield without(left, 0.9 if is_one else 1.5, sign, span_of(right), slip=slip)
+            is_bit = isinstance(op, ast.LShift) and getattr(left, "value", None) == 1
+            yield without(right, 1.55, span_of(left), sign, slip=_VALUE if is_bit else _NOT_NEEDED)
+        case ast.UnaryOp(_, operand):
+            yield without(operand, 1.0, keyword(node))
+        case ast.BoolOp(_, values):
+            for value in values:
+                rest = [other for other in values if other is not value]
+                kept = changed(node, values=rest) if rest[1:] else rest[0]
+                yield swap(node, kept, _NOT_NEEDED, 1.6, span_of(value))
+        case ast.Compare(left, [_], [right]):
+            yield without(left, 1.7, between(left, right), span_of(right))
+        case ast.Call(function, [first, *_]) if not isinstance(first, ast.Starred):
+            yield without(first, 1.5, span_of(function))
+        case ast.Call(ast.Attribute(owner), []) | ast.List([owner]):
+            yield without(owner, 1.6, span_of(node))
+        case ast.Subscript(whole, ast.Slice() as part):
+            yield without(whole, 1.3, span_of(part))
+        case ast.Subscript(whole, index):
+            if not isinstance(index, ast.Constant):  # 0 for `items[0]` is a number, not an index
+                yield swap(node, index, _ITEM_FOR_INDEX, 1.4)
+            yield without(whole, 1.7, span_of(index))
+        case ast.IfExp(test, body, orelse):
+            yield from (without(kept, 2.0, span_of(test)) for kept in (body, orelse))
+    for generator in getattr(node, "generators", ()):
+        for test in generator.ifs:
+            fewer = changed(generator, ifs=[other for other in generator.ifs if other is not test])
+            yield swap(generator, fewer, _NOT_NEEDED, 1.7, span_of(test))
+
+
+def _more(node: Any, context: Context) -> Iterator[Edit]:
+    """The node is wrapped in a step that was left out."""
+
+    def wrapped(template: str, slip: Slip, cost: float) -> Edit:
+        return swap(node, parsed(template, node), slip, cost, kind=(template, written(node)))
+
+    parent, kinds = context.program.parents[node], context.kinds(node)
+    is_result, op = context.is_result(node), type(getattr(parent, "op", None))
+    if isinstance(node, ast.Constant):
+        if op is ast.BitAnd:
+            yield wrapped("~_0", _NO_NOT, 1.2)
+        return
+    if context.may_be(node, int) and not isinstance(node, ast.Compare | ast.List | ast.Tuple):
+        yield from (
+            wrapped(t, off_by_one(node, context), 1.3 + context.earliness(node))
+            for t in ("_0 + 1", "_0 - 1")
+        )
+        if op in (ast.BitAnd, ast.BitOr, ast.BitXor):
+            yield wrapped("~_0", _NO_NOT, 1.2)
+            yield wrapped("1 << _0", _POSITION, 1.3)
+        if is_result:
+            yield swap(node, parsed("_0 != 0", node), _NOT_BOOL, 1.1, kind="bool")
+            yield wrapped("1 << _0", _POSITION, 1.5)
+        message = "This can be negative, and here it must not be."
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+            yield from (
+                wrapped(t, Slip("a negative number", message), 1.7)
+                for t in ("max(_0, 0)", "abs(_0)")
+            )
+        slip = Slip("a missing step", "This has the wrong sign, or is out by a factor of 2.")
+        if is_result:
+            yield from (wrapped(t, slip, 2.3) for t in ("-_0", "_0 * 2", "_0 // 2"))
+            yield from _combined(node, context)
+    if float in kinds or str in kinds or any(kind.__module__ == "numpy" for kind in kinds):
+        numpy = Slip(
+            "a NumPy integer", "This is a NumPy number, which has a fixed width and wraps round."
+        )
+        yield swap(
+            node,
+            parsed("int(_0)", node),
+            _NOT_NUMBER if str in kinds else _NOT_WHOLE if float in kinds else numpy,
+            1.4,
+            kind="int",
+        )
+    if context.is_condition(node) and kinds & {int, type(None)}:
+        yield wrapped("_0 is not None", _ZERO_IS_FALSE, 1.1)
+    if kinds & set(_SEQUENCES):
+        yield wrapped(
+            "_0[::-1]", Slip("the wrong order", "The items of this come in the wrong order."), 1.6
+        )
+        if is_result:
+            yield wrapped(
+                "sorted(_0)", Slip("the wrong order", "The items of this are not in order."), 1.9
+            )
+        yield wrapped("len(_0)", Slip("a list for its length", "Its length is needed here."), 1.8)
+        yield wrapped(
+            "list(_0)",
+            _SHARED if kinds == {list} else Slip("a wrong type", "A list is needed here."),
+            1.5,
+        )
+        yield wrapped(
+            "set(_0)",
+            Slip("repeats", "This holds repeats, and here each value must count once."),
+            2.0,
+        )
+        ends = Slip("off by one", "This has one item too many, at one end.")
+        yield from (wrapped(t, ends, 1.8) for t in ("_0[1:]", "_0[:-1]"))
+        part = Slip("a whole for its part", "Only one item of this is needed here.")
+        yield from (wrapped(t, part, 1.8) for t in ("_0[0]", "_0[1]", "_0[-1]"))
+    if isinstance(parent, ast.BinOp | ast.AugAssign) and op is ast.Add:
+        yield wrapped(
+            "[_0]",
+            Slip("a wrong type", "This is one item, and only a list can be added to a list."),
+            1.5 if list in context.kinds(parent) | kinds else 1.9,
+        )
+        yield wrapped("str(_0)", Slip("a wrong type", "Only text can be added to text."), 1.9)
+
+
+def _combined(node: Any, context: Context) -> Iterator[Edit]:
+    """A result that leaves one of the function's numbers out of account."""
+    kinds = context.observed.variable_kinds
+    templates = ["_0 + _1", "_0 - _1", "_0 * _1", "max(_0, _1)"]
+    templates += ["_0 & _1", "_0 | _1"] * context.has_bit_operators
+    for variable in context.variables(node):
+        if kinds.get(variable) == {int} and variable != getattr(node, "id", None):
+            slip = Slip(
+                "a missing step",
+                f"This needs one more step, which takes `{variable}` into account.",
+            )
+            for template in templates:
+                cost = 1.85 + context.earliness(node)
+                yield swap(node, parsed(template, node, name(variable)), slip, cost)
+
+
+def _exchanged_names(statement: ast.stmt, context: Context) -> Iterator[Edit]:
+    """Two variables in each other's places, all through one statement."""
+    uses: dict[str, list[ast.Name]] = {}
+    for part in ast.walk(
+        getattr(statement, "value", None) or getattr(statement, "test", ast.Pass())
+    ):
+        if isinstance(part, ast.Name) and part.id in context.variables(statement) and span_of(part):
+            uses.setdefault(part.id, []).append(part)
+    for a, b in itertools.combinations(uses, 2):
+        if context.kinds(uses[a][0]) == context.kinds(uses[b][0]):
+            swaps = {use: changed(use, id=b if use.id == a else a) for use in uses[a] + uses[b]}
+            slip = Slip("two names swapped", f"`{a}` and `{b}` have changed places.")
+            yield Edit(slip, 1.24, swaps, tuple(map(span_of, swaps)), frozenset((a, b)))
+
+
+def _reordered(node: Any) -> Iterator[Edit]:
+    field = {ast.Call: "args", ast.Tuple: "elts", ast.List: "elts"}.get(type(node), "")
+    parts = getattr(node, field, [])
+    if isinstance(node, ast.IfExp):
+        parts = [node.body, node.orelse]
+    elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Subscript):
+        parts = [node.value.slice, node.slice]
+    for a, b in itertools.combinations(parts if len(parts) <= 8 else (), 2):
+        yield Edit(_ORDER, 1.2, {a: b, b: a}, (span_of(a), span_of(b)))
+
+
+def _other_functions(node: ast.Call, context: Context) -> Iterator[Edit]:
+    function: Any = node.func
+    field = "attr" if isinstance(function, ast.Attribute) else "id"
+    old = getattr(function, field, None)
+    if old is None:
+        return
+    own = [definition.name for definition in context.program.definitions.values()]
+    others = [new for group in _RELATED if old in group.split() for new in group.split()]
+    others += (
+        own if old in own else difflib.get_close_matches(old, own + " ".join(_RELATED).split(), 1)
+    )
+    slip = Slip("a wrong function", f"`{old}` does not do what is needed here.")
+    for new in dict.fromkeys(other for other in others if other != old):
+        yield swap(function, changed(function, **{field: new}), slip, 1.3, kind=(old, new))
+    if old == "pow" and len(node.args) == 2:
+        slip = Slip(
+            "a float for a whole number", "This `pow` gives a float, which rounds big numbers."
+        )
+        if field == "attr":
+            yield swap(node, parsed("_0 ** _1", *node.args), slip, 1.0, span_of(function))
+    if old in ("sorted", "sort"):
+        kept = [word for word in node.keywords if word.arg != "reverse"]
+        turned = (
+            kept if kept != node.keywords else [*kept, ast.keyword("reverse", ast.Constant(True))]
+        )
+        yield swap(
+            node,
+            changed(node, keywords=turned),
+            Slip("the wrong order", "This sorts the wrong way round."),
+            1.3,
+        )
+    if old in ("sorted", "sort", "min", "max") and len(node.args) < 2:
+        kept = [word for word in node.keywords if word.arg != "key"]
+        slip = Slip(
+            "comparing by the wrong thing", "This does not compare the items by what matters here."
+        )
+        for key in ("len", "lambda item: item[1]", "lambda item: item[0]"):
+            yield swap(
+                node, changed(node, keywords=[*kept, ast.keyword("key", parsed(key))]), slip, 1.5
+            )
+    if old == "range" and len(node.args) in (1, 2):
+        start = Slip("off by one", "This range starts at the wrong number.")
+        if len(node.args) == 1:
+            yield swap(node, parsed("range(1, _0)", *node.args), start, 1.4)
+            yield swap(node, parsed("range(1, _0 + 1)", *node.args), start, 1.6)
+        else:
+            yield swap(node, parsed("range(_0 - 1, _1 - 1)", *node.args), start, 1.6)

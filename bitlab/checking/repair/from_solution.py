@@ -1,0 +1,247 @@
+"""Edits that take one small piece from the solution, put into the learner's own names."""
+
+import ast
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bitlab.checking.repair.edits import Context, Edit, name, names_in, parsed, swap
+from bitlab.checking.repair.messages import Slip
+from bitlab.checking.repair.statements import blocks
+from bitlab.checking.rules import SYMBOLS
+from bitlab.checking.running.places import span_of
+from bitlab.checking.running.syntax import changed, with_children
+
+MAX_PIECE = 16  # nodes of an expression; a statement may have twice as many
+MAX_SHARE = 0.65  # of the solution in one piece, or of the answer that it replaces
+MAX_REPLACEMENTS = 160
+
+_WRONG_PART = Slip("a wrong expression", "This part does not work out what is needed here.")
+_WRONG_TEST = Slip("a wrong test", "This test does not ask what is needed here.")
+_LOOSE = Slip(
+    "a missing condition", "This holds in some cases where it should not: a condition is missing."
+)
+_STRICT = Slip("a missing case", "This should hold in one more kind of case than it does.")
+_ALWAYS = Slip(
+    "a missing condition", "This should happen only in some cases: a condition is missing."
+)
+_UNFINISHED = Slip("a missing step", "This needs one more step before it is used.")
+_NO_MASK = Slip(
+    "a missing mask",
+    "This still has bits that do not belong. How do you keep only the ones that you want?",
+)
+_NO_SHIFT = Slip("a missing shift", "These bits are not in the place where they are needed.")
+_STEPS: dict[type, Slip] = {ast.BitAnd: _NO_MASK, ast.LShift: _NO_SHIFT, ast.RShift: _NO_SHIFT}
+
+
+def size(node: ast.AST) -> int:
+    return sum(isinstance(part, ast.expr | ast.stmt) for part in ast.walk(node))
+
+
+def _tokens(node: ast.AST) -> Counter[Any]:
+    return Counter(
+        getattr(part, "id", None)
+        or repr(getattr(part, "value", "")) * isinstance(part, ast.Constant)
+        or SYMBOLS.get(type(part))
+        for part in ast.walk(node)
+        if isinstance(part, ast.Name | ast.Constant) or type(part) in SYMBOLS
+    )
+
+
+def _renamed(node: Any, names: Mapping[str, Any]) -> Any:
+    """A copy with no place in any source, in which each name gives way to a name or a tree."""
+    if isinstance(node, ast.Name) and node.id in names:
+        new = names[node.id]
+        return ast.Name(new, node.ctx) if isinstance(new, str) else _renamed(new, {})
+    twin = with_children(node, lambda child: _renamed(child, names))
+    return type(twin)(**dict(ast.iter_fields(twin))) if node._attributes else twin
+
+
+class _Model:
+    """The solution's pieces, as the learner might have written them."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        model, own = context.model, context.program
+        self._parameters = {
+            theirs.arg: ours.arg
+            for theirs, ours in zip(model.main.args.args, own.main.args.args, strict=False)
+        }
+        self._largest = max(3, MAX_SHARE * sum(isinstance(n, ast.expr) for n in model.parents))
+        self._functions = {model.main.name: own.main.name}
+        stores = [
+            n.id
+            for n in model.parents
+            if isinstance(getattr(n, "ctx", 0), ast.Store) and type(n) is ast.Name
+        ]
+        inner = [
+            n.arg for d in model.definitions.values() for n in ast.walk(d) if type(n) is ast.arg
+        ]
+        self._variables = {*stores, *inner}
+        self._meanings: dict[str, Any] = {
+            variable: ast.Constant(next(iter(values))[1])
+            for variable, values in context.model_observed.variables.items()
+            if variable not in self._variables and {type(v) for _, v in values} == {int}
+        }
+        for node in model.parents:
+            match node:
+                case ast.Assign([ast.Name(id=target)], value) if stores.count(target) == 1:
+                    if not isinstance(value, ast.List | ast.Dict) and target not in inner:
+                        self._meanings[target] = _renamed(value, self._meanings)
+
+    def _counterparts(self, variable: str) -> list[str]:
+        """The learner's variables that held most nearly the same values."""
+        theirs = self._context.model_observed.variables.get(variable, set())
+        kinds = self._context.model_observed.variable_kinds.get(variable)
+        observed = self._context.observed
+        likeness = {
+            ours: len(theirs & values) / len(theirs | values) + (ours == variable) / 2
+            for ours, values in observed.variables.items()
+            if not kinds or observed.variable_kinds[ours] & kinds
+        }
+        best = sorted(likeness, key=lambda ours: -likeness[ours])[:2]
+        return (
+            list(dict.fromkeys([self._parameters[variable], *best[:1]]))
+            if variable in self._parameters
+            else best
+        )
+
+    def spellings(self, node: ast.AST) -> Iterator[Any]:
+        constants = {n: m for n, m in self._meanings.items() if n not in self._variables}
+        for meanings in (constants, self._meanings) if isinstance(node, ast.expr) else (constants,):
+            piece = _renamed(node, meanings)
+            free = [variable for variable in names_in([piece]) if variable in self._variables]
+            bound = names_in(
+                [g.target for g in ast.walk(piece) if isinstance(g, ast.comprehension)]
+            )
+            choices = [
+                [variable] if variable in bound else self._counterparts(variable)
+                for variable in free
+            ]
+            if size(piece) <= min(self._largest, MAX_PIECE * (1 + isinstance(node, ast.stmt))):
+                for chosen in itertools.islice(itertools.product(*choices), 6):
+                    yield _renamed(piece, self._functions | dict(zip(free, chosen, strict=True)))
+
+
+def _distinct(nodes: Iterator[Any]) -> list[Any]:
+    return list({ast.dump(node): node for node in nodes}.values())
+
+
+def edits(context: Context) -> Iterator[Edit]:
+    model = _Model(context)
+    parents = context.model.parents
+    values = [
+        n
+        for n in parents
+        if isinstance(n, ast.expr) and isinstance(getattr(n, "ctx", ast.Load()), ast.Load)
+    ]
+    pieces = _distinct(
+        p
+        for n in values
+        if type(n) not in (ast.Constant, ast.Slice, ast.Starred)
+        for p in model.spellings(n)
+    )
+    asked = [
+        n
+        for n in values
+        if isinstance(n, ast.Compare)
+        or getattr(parents[n], "test", None) is n
+        or isinstance(parents[n], ast.BoolOp)
+    ]
+    tests = _distinct(piece for node in asked for piece in model.spellings(node))
+    simple = ast.Assign | ast.AugAssign | ast.Expr | ast.If
+    steps = _distinct(p for n in parents if isinstance(n, simple) for p in model.spellings(n))
+    yield from _replacements(context, pieces)
+    yield from _wrappings(context, pieces)
+    yield from _conditions(context, tests)
+    yield from _insertions(context, steps)
+
+
+def _fits(piece: ast.AST, at: ast.AST, context: Context) -> bool:
+    """Whether the variables that a piece reads belong to the function that it would go into."""
+    return not (set(names_in([piece])) & context.observed.variables.keys()) - {
+        *context.variables(at),
+        *context.constants,
+    }
+
+
+def _replacements(context: Context, pieces: list[Any]) -> Iterator[Edit]:
+    whole = sum(map(size, context.program.definitions.values())) - 2
+    piece_tokens = [(piece, _tokens(piece)) for piece in pieces if size(piece) > 1]
+    given = {parameter.arg for parameter in context.program.main.args.args}
+    ranked = []
+    for node in context.values:
+        if size(node) > whole * MAX_SHARE:
+            continue
+        own, worked_out = _tokens(node), set(context.variables(node)) - given
+        for piece, tokens in piece_tokens:
+            if worked_out & own.keys() and not worked_out & tokens.keys():
+                continue  # it would pass by going round the learner's work, and mend none of it
+            distance = (own - tokens).total() + (tokens - own).total()
+            is_test = isinstance(piece, ast.Compare | ast.BoolOp)
+            if is_test <= context.is_condition(node) and _fits(piece, node, context):
+                ranked.append((distance - 1.5 * (own & tokens).total(), node, piece))
+    ranked.sort(key=lambda entry: entry[0])
+    for _, node, piece in ranked[:MAX_REPLACEMENTS]:
+        if ast.dump(node) != ast.dump(piece):
+            slip = _WRONG_TEST if context.kinds(node) == {bool} else _WRONG_PART
+            yield swap(node, _renamed(piece, {}), slip, 2.5 + size(node) / 20)
+
+
+def _wrappings(context: Context, pieces: list[Any]) -> Iterator[Edit]:
+    """One operation of the solution's, done to a value of the learner's."""
+    halves: list[Any] = []
+    for piece in pieces:
+        if isinstance(piece, ast.BinOp):
+            for kept, side in ((piece.right, "left"), (piece.left, "right")):
+                if size(kept) <= 7 and not (
+                    side == "left" and type(kept) is ast.Constant and type(piece.op) in _STEPS
+                ):
+                    halves.append(changed(piece, **{side: name("_0")}))
+        elif isinstance(piece, ast.Compare) and size(piece) - size(piece.left) <= 4:
+            halves.append(changed(piece, left=name("_0")))
+        elif isinstance(piece, ast.Call) and piece.args and size(piece) - size(piece.args[0]) <= 6:
+            halves.append(changed(piece, args=[name("_0"), *piece.args[1:]]))
+    for half in _distinct(iter(halves)):
+        template, slip = ast.unparse(half), _STEPS.get(type(getattr(half, "op", None)), _UNFINISHED)
+        if slip is _NO_SHIFT and getattr(half.left, "id", "") != "_0":
+            slip = _UNFINISHED
+        for node in context.values:
+            is_result = context.is_result(node)
+            is_used = is_result or type(node) in (ast.BinOp, ast.Name, ast.Call, ast.Subscript)
+            if is_used and context.kinds(node) != {bool} and _fits(half, node, context):
+                cost = (1.9 if is_result else 2.3) + size(half) / 40 + context.earliness(node)
+                yield swap(node, parsed(template, node), slip, cost)
+
+
+def _conditions(context: Context, tests: list[Any]) -> Iterator[Edit]:
+    for test, negated in itertools.product(tests, (False, True)):
+        cost = 2.1 + 0.2 * negated + size(test) / 40
+        for node in context.nodes:
+            if not _fits(test, node, context):
+                continue
+            new = _renamed(parsed("not _0", test) if negated else test, {})
+            if isinstance(node, ast.expr) and context.is_condition(node) and size(node) > 1:
+                if not isinstance(context.program.parents[node], ast.BoolOp):
+                    kind = test, negated, context.program.parents[context.program.parents[node]]
+                    yield swap(node, parsed("_1 and _0", node, new), _LOOSE, cost, kind=kind)
+                    yield swap(node, parsed("_1 or _0", node, new), _STRICT, cost)
+            elif isinstance(node, ast.Expr | ast.AugAssign | ast.For):
+                yield swap(node, ast.If(new, [node], []), _ALWAYS, cost + 0.1)
+            elif hasattr(node, "generators"):
+                last = node.generators[-1]
+                yield swap(last, changed(last, ifs=[*last.ifs, new]), _ALWAYS, cost, span_of(node))
+
+
+def _insertions(context: Context, steps: list[Any]) -> Iterator[Edit]:
+    for step, (_, block) in itertools.product(steps, blocks(context)):
+        what = "case" if isinstance(step, ast.If) else "step"
+        for node in block:
+            if span_of(node) and _fits(step, node, context):
+                cost = 2.2 + size(step) / 40
+                slip = Slip(f"a missing {what}", f"A {what} is missing before this line.")
+                yield swap(node, [_renamed(step, {}), node], slip, cost)
+                if node is block[-1] and not isinstance(node, ast.Return):
+                    slip = Slip(f"a missing {what}", f"A {what} is missing after this.")
+                    yield swap(node, [node, _renamed(step, {})], slip, cost)

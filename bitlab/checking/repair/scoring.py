@@ -1,0 +1,159 @@
+"""Tries edited programs on a few inputs, and keeps count of the work that this takes."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from bitlab.checking.examples import Recorded
+from bitlab.checking.inputs import Case, in_strides
+from bitlab.checking.repair.edits import HOLE
+from bitlab.checking.running.guard import Guarded, Outcome
+from bitlab.checking.running.program import EditableCopy, Program
+from bitlab.checking.running.shared_state import reachable, restoring
+from bitlab.checking.trial import Failure, Trial
+
+# Work is a count, so that verdicts repeat. One unit is about the time of a simple statement.
+WORK_PER_RUN = 8
+WORK_PER_ITEM = 2  # of the arguments, which are copied and compared
+WORK_PER_COMPILATION = 120
+WORK_PER_NODE = 6
+
+GUIDING_FAILURES, GUIDING_PASSES = 8, 5
+STEPS_TO_CHOOSE_INPUTS = 40_000
+STEPS_PER_INPUT = 4_000  # an input that takes more is too dear to try on thousands of programs
+MAX_FORGOTTEN = 500  # items of the notebook's own lists that are put back after each program
+
+
+@dataclass(frozen=True)
+class Test:
+    case: Case
+    wanted: Any
+    steps: int
+    weight: int
+
+
+def _items(value: Any) -> int:
+    parts = value.items() if isinstance(value, dict) else value
+    return 1 + sum(map(_items, parts)) if isinstance(value, list | tuple | set | dict) else 1
+
+
+def closeness(wanted: Any, got: Any) -> float:
+    """From 0 to 1: how much of the wanted value a wrong one has."""
+    if isinstance(wanted, int) and isinstance(got, int):
+        if isinstance(wanted, bool) or wanted == got:
+            return float(wanted == got)
+        width = max(wanted.bit_length(), got.bit_length(), 4)
+        return 1 - min((wanted ^ got).bit_count() + (got < 0 <= wanted), width) / (width + 1)
+    if isinstance(wanted, list | tuple | str) and isinstance(got, list | tuple | str):
+        pairs = list(zip(wanted, got, strict=False))[:20]
+        longer = max(len(wanted), len(got), 1)
+        in_place = sum(a == b for a, b in pairs) / max(len(pairs), 1)
+        anywhere = (
+            sum(item in wanted[:40] for item in got[:20] if type(item) is type(wanted[0]))
+            if wanted
+            else 0
+        )
+        return (in_place + anywhere / min(longer, 20) + min(len(wanted), len(got)) / longer) / 3
+    if isinstance(wanted, set) and isinstance(got, set):
+        return len(wanted & got) / max(len(wanted | got), 1)
+    return 0.0
+
+
+class Scorer:
+    def __init__(self, trial: Trial, failure: Failure, model: Guarded | Recorded) -> None:
+        self.stage = EditableCopy(trial.exercise.guarded(trial.guarded.answer))
+        self.work = 0
+        self._trial, self._model = trial, model
+        self.shared = reachable(self.stage.guarded)
+        self._forgets = 0 < sum(map(len, self.shared)) <= MAX_FORGOTTEN
+        self._compiled: set[ast.AST] = set()
+
+        failing = [self.test_of(failure.case, trial.exercise.steps)[0]]
+        passing: list[Test] = []
+        limit = self.work + STEPS_TO_CHOOSE_INPUTS
+        for case in in_strides(trial.exercise.inputs.probes):
+            test, is_right = self.test_of(case, STEPS_PER_INPUT)
+            if case is not failure.case and test.steps < 4 * STEPS_PER_INPUT:
+                (passing if is_right else failing).append(test)
+            if self.work > limit:
+                break
+        guides = [*failing[:GUIDING_FAILURES], *passing[:GUIDING_PASSES]]
+        self.guides = [failing[0], *sorted(guides[1:], key=lambda t: (t.steps + t.weight) // 200)]
+        self.others = [*failing[GUIDING_FAILURES:], *passing[GUIDING_PASSES:]]
+
+    def test_of(self, case: Case, most_steps: int) -> tuple[Test, bool]:
+        """With room for a few times the steps of the answer or the solution; and if it passes."""
+        spent: list[int] = []
+        for guarded in (self._model, self._trial.guarded):
+            before = guarded.steps_taken
+            outcome = guarded.run(
+                case.args,
+                most_steps if not spent else min(most_steps, 4 * spent[0] + STEPS_PER_INPUT),
+            )
+            spent.append(guarded.steps_taken - before)
+        self.work += sum(spent) + 2 * WORK_PER_RUN
+        if outcome.problem and outcome.problem.kind == "stopped":
+            spent[1] = 0
+        weight = WORK_PER_RUN + WORK_PER_ITEM * (_items(case.args) - len(case.args) - 1)
+        test = Test(case, self._trial.wanted(case), 150 + 4 * max(spent), weight)
+        return test, self._score(test, outcome) == 1
+
+    def _score(self, test: Test, outcome: Outcome) -> float:
+        exercise = self._trial.exercise
+        if outcome.problem and outcome.problem.kind != "changed":
+            return 0.0
+        if exercise.accept and outcome.value is not None:
+            is_right = not exercise.accept(outcome.value, *test.case.args)
+        else:
+            is_right = exercise.agrees(test.wanted, outcome.value)
+        if is_right:
+            return 0.8 if outcome.problem else 1.0
+        return 0.15 + 0.5 * closeness(test.wanted, outcome.value)
+
+    def load(self, program: Program) -> bool:
+        """Whether Python accepts the program."""
+        for function, node in program.definitions.items():
+            if node not in self._compiled:
+                self._compiled.add(node)
+                self.work += (
+                    WORK_PER_COMPILATION + WORK_PER_NODE * len(function.__code__.co_code) // 6
+                )
+        try:
+            self.stage.load(program)
+        except (SyntaxError, ValueError, TypeError):
+            return False
+        return True
+
+    def isolated(self) -> AbstractContextManager[None]:
+        return restoring(self.shared) if self._forgets else nullcontext()
+
+    def scores(self, tests: list[Test], hole: int | None = None) -> Iterator[tuple[float, Outcome]]:
+        """How the loaded program does on each: 1 if it is right, and 0 if it gives no result."""
+        guarded = self.stage.guarded
+        guarded.copy.provide(**{HOLE: hole})
+        for test in tests:
+            before = guarded.steps_taken
+            outcome = guarded.run(test.case.args, test.steps)
+            self.work += test.weight + guarded.steps_taken - before + 30 * bool(outcome.problem)
+            yield self._score(test, outcome), outcome
+
+    def passes(self, tests: list[Test], hole: int | None) -> bool:
+        for i, (score, _) in enumerate(self.scores(tests, hole)):
+            if score < 1:
+                tests.insert(0, tests.pop(i))  # it may well catch the next program too
+                return False
+        return True
+
+    def best_mask(self, start: int, widths: tuple[int, ...]) -> int:
+        """The hole's value, with each bit in turn set whichever way brings the results nearer."""
+
+        def total(value: int) -> float:
+            return sum(score for score, _ in self.scores(self.guides, value))
+
+        value, best = start, total(start)
+        for bit in range(min(64, max([start.bit_length() + 4, *widths]))):
+            if best < len(self.guides) and (score := total(value ^ 1 << bit)) > best:
+                value, best = value ^ 1 << bit, score
+        return value
