@@ -142,5 +142,5 @@ def test_field_names_stand_only_over_the_numbers_that_have_them(name, under_fiel
     html = check(lambda *args: 9, name).picture.html
     found = {True: [], False: []}
     for table in re.findall("<table.*?</table>", html):
-        found["colspan" in table] += re.findall(r"nowrap\">\s*([a-z]+)</td>", table)
-    assert found == {True: under_fields, False: plain}
+        found["colspan" in table] += re.findall(r"ellipsis\">\s*([a-z]+)<", table)
+    assert found == {True: under_fields * 2, False: plain * 2}  # a table for each byte
