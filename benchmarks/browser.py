@@ -14,8 +14,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import sync_playwright
 
 from benchmarks import Result, duration, within
-from bitlab.course.export import site
-from bitlab.course.export.site import downloads, runtime
+from bitlab.classroom import site
+from bitlab.classroom.site import downloads, runtime
 from bitlab.course.lessons import lessons, write
 from tests.browser.lab import PANEL
 from tests.site.visitor import Visitor, browser_with, host

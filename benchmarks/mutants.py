@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks import Result
-from bitlab.course.authoring.mutants import survivors
+from bitlab.classroom.authoring.mutants import survivors
 from bitlab.exercises import catalogue
 
 

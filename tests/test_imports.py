@@ -7,7 +7,7 @@ import bitlab
 
 PACKAGE = Path(bitlab.__file__).parent
 AFTER_TOPICS = (
-    "checking capstone draw questions widgets exercises tutor __init__ course cli".split()
+    "checking capstone draw questions widgets exercises tutor __init__ course classroom cli".split()
 )
 NOT_IN_A_BROWSER = {"signal", "subprocess", "multiprocessing", "concurrent"}
 

@@ -6,7 +6,7 @@ from bitlab.cli.arguments import AddCommand, add_lessons, course, path
 
 
 def _new(options: argparse.Namespace) -> None:
-    from bitlab.course.authoring.new import MODULE, NOTEBOOK, new  # nbclient is slow to load
+    from bitlab.classroom.authoring.new import MODULE, NOTEBOOK, new  # nbclient is slow to load
 
     new(options.dir)
     print(f"Your course is in {options.dir}. Declare exercises in {MODULE},")
@@ -14,7 +14,7 @@ def _new(options: argparse.Namespace) -> None:
 
 
 def _build(options: argparse.Namespace) -> None:
-    from bitlab.course.authoring.build import build  # nbclient is slow to load
+    from bitlab.classroom.authoring.build import build  # nbclient is slow to load
 
     build(options.course, options.lesson, options.mutants)
 

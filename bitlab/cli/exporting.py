@@ -2,8 +2,8 @@
 
 import argparse
 
+from bitlab.classroom.homework.privacy import require_shareable
 from bitlab.cli.arguments import AddCommand, add_course, add_lessons, path, positive
-from bitlab.course.homework.privacy import require_shareable
 from bitlab.errors import CourseError
 
 KINDS = ("solutions", "html", "nbgrader", "site", "homework", "quiz")
@@ -13,7 +13,7 @@ _FROM_A_PRIVATE_COURSE = ("solutions", "homework", "quiz")
 
 
 def _export_site(options: argparse.Namespace) -> None:
-    from bitlab.course.export.site import export_site
+    from bitlab.classroom.site import export_site
 
     print("Fetching Python for browsers, and building the site...", flush=True)
     size = export_site(options.out, options.course, options.lesson)
@@ -22,7 +22,7 @@ def _export_site(options: argparse.Namespace) -> None:
 
 
 def _export_homework(options: argparse.Namespace) -> None:
-    from bitlab.course.homework.export import export_homework  # nbclient is slow to load
+    from bitlab.classroom.homework.export import export_homework  # nbclient is slow to load
 
     for each in export_homework(options.out, options.course, options.lesson, options.variants):
         count = each.terms.variants
@@ -33,7 +33,7 @@ def _export_homework(options: argparse.Namespace) -> None:
 
 
 def _export_quiz(options: argparse.Namespace) -> None:
-    from bitlab.course.export.quiz import KEY, QUIZ, export_quiz  # nbconvert is slow to load
+    from bitlab.classroom.export.quiz import KEY, QUIZ, export_quiz  # nbconvert is slow to load
 
     versions = options.versions or 1
     seed = export_quiz(options.out, options.course, options.lesson, options.seed, versions)
@@ -54,7 +54,7 @@ def _export(options: argparse.Namespace) -> None:
         return _export_quiz(options)
     if options.kind == "site":
         return _export_site(options)
-    from bitlab.course.export import export  # nbconvert is slow to load
+    from bitlab.classroom.export import export  # nbconvert is slow to load
 
     count = export(options.kind, options.out, options.course, options.lesson)
     print(f"Wrote {count} files to {options.out}")

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from bitlab.classroom.grading.limits import Limits
 from bitlab.cli.arguments import AddCommand, add_course, add_lessons, path, positive
-from bitlab.course.grading.limits import Limits
 from bitlab.course.writing import check_writable, replace
 
 _LIMITS = {
@@ -22,8 +22,8 @@ def _limits(options: argparse.Namespace) -> Limits:
 
 
 def _check(options: argparse.Namespace) -> int:
-    from bitlab.course.grading import plain_text
-    from bitlab.course.grading.self_check import check_folder  # slow to load
+    from bitlab.classroom.grading.self_check import check_folder  # slow to load
+    from bitlab.classroom.grading.writing import plain_text
 
     check_writable([options.junit] if options.junit else [])
     limits = _limits(options)
@@ -45,7 +45,7 @@ def _xml_file(text: str) -> Path:
 
 
 def _grade(options: argparse.Namespace) -> None:
-    from bitlab.course.grading.batch import grade  # slow to load
+    from bitlab.classroom.grading.batch import grade  # slow to load
 
     grade(
         options.submissions,

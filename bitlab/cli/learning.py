@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from bitlab.classroom.homework.privacy import require_shareable
 from bitlab.cli.arguments import AddCommand, add_course, path
 from bitlab.cli.arguments import course as course_in
 from bitlab.course import folder, lab, saved
-from bitlab.course.homework.privacy import require_shareable
 from bitlab.course.lessons import find_lesson, lessons
 from bitlab.course.progress import progress
 from bitlab.errors import CourseError

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from bitlab.course.export.quiz import KEY, QUIZ, export_quiz
+from bitlab.classroom.export.quiz import KEY, QUIZ, export_quiz
 from bitlab.course.lessons import lessons
 from bitlab.exercises import BUILT_IN
 from tests.browser.lab import Lab

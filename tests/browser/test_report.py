@@ -5,7 +5,7 @@ import sys
 
 from bitlab.course.lessons import lessons
 from bitlab.exercises import exercises_of
-from tests.course.grading.handed_in import put, untouched
+from tests.classroom.grading.handed_in import put, untouched
 
 WIDTH = 390
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 from playwright.sync_api import sync_playwright
 
-from bitlab.course.export.site import export_site
+from bitlab.classroom.site import export_site
 from tests.browser.conftest import missing
 from tests.browser.lab import find_chromium
 from tests.site.visitor import FIRST, Visitor, browser_with, host

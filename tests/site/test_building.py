@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from bitlab.classroom.export import site as building
+from bitlab.classroom.site import downloads
 from bitlab.cli import main
-from bitlab.course.export import site as building
-from bitlab.course.export.site import downloads
 from bitlab.errors import CourseError
 from tests.site.visitor import host
 

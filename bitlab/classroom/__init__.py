@@ -1,0 +1,1 @@
+"""Teachers' tools. A lesson's kernel never imports them."""

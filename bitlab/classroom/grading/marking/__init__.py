@@ -1,0 +1,1 @@
+"""The second stage: from each submission to its result. `marks.marked` is the way in."""

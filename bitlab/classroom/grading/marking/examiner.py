@@ -1,0 +1,142 @@
+"""Gets one answer's mark from the sandboxes that judge it."""
+
+import threading
+import zlib
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from bitlab.checking import SOLVED, Verdict
+from bitlab.classroom.grading.limits import Limits
+from bitlab.classroom.grading.marking.judging import Task
+from bitlab.classroom.grading.marking.running import Answer
+from bitlab.classroom.grading.results import Mark
+from bitlab.classroom.grading.sandbox.launch import Launch
+from bitlab.classroom.grading.sandbox.process import (
+    START_SECONDS,
+    Ended,
+    Message,
+    Process,
+    TooSlow,
+)
+from bitlab.classroom.homework.assignment import data_files, recorded
+from bitlab.course.lessons import support_files
+from bitlab.draw import feedback
+from bitlab.errors import CourseError
+from bitlab.exercises import BUILT_IN, Course
+
+MAX_SOURCE = 10_000
+MAX_REPORTED = 2_000  # characters of each text that an answer's own sandbox reports
+
+
+def shortened(source: str) -> str:
+    return source if len(source) <= MAX_SOURCE else f"{source[:MAX_SOURCE]}\n# (cut short)"
+
+
+def _mark(picture: str = "", **fields: object) -> Mark:
+    packed = zlib.compress(picture.encode(errors="replace")) if picture else b""
+    return Mark(**fields, packed_picture=packed)  # type: ignore[arg-type]
+
+
+class Examiner:
+    """One is used by one thread. It keeps its judge, a sandbox with the whole course, running."""
+
+    def __init__(self, course: Course, launch: Launch, limits: Limits, cancel: threading.Event):
+        self._course, self._launch, self._limits, self._cancel = course, launch, limits, cancel
+        self._whole = {name: (course.folder / name).read_bytes() for name in support_files(course)}
+        self._students = data_files(course) if recorded(course) else self._whole
+        self._judge: Process | None = None
+
+    def _start(self, files: dict[Path, bytes]) -> Process:
+        return Process(self._launch, files, self._limits.memory_mb, self._cancel)
+
+    def students_sandbox(self) -> Process:
+        """It has no more of the course than students were given."""
+        return self._start(self._students)
+
+    def close(self) -> None:
+        if self._judge:
+            self._judge.close()
+            self._judge = None
+
+    def mark(self, task: Task, answer: Answer, *, explain: bool) -> Mark:
+        request = {"task": task, "program": answer.program, "place": answer.place}
+        request["explain"] = explain
+        try:
+            reply = self._ask_judge({"do": "mark", **request})
+            feature = reply.get("uncontained")
+            mark = self._mark_apart(task, request, feature) if feature else _judged(task, reply)
+        except TooSlow as why:
+            doubt = f"The check of `{task.name}` {why}. A higher --cell-seconds may settle it."
+            mark = Mark("error", f"The check {why}.", doubt=doubt)
+        except Ended as why:
+            mark = Mark("error", f"The check {why}.")
+        own = (text for text in answer.program if not text.startswith("from bitlab import "))
+        return replace(mark, source=shortened("\n\n".join(own)))
+
+    def _mark_apart(self, task: Task, request: Message, feature: str) -> Mark:
+        """What the answer's own sandbox reports can lose the mark, but can never earn it."""
+        seconds, exercise = self._limits.cell_seconds, self._course.exercises[task.name]
+        with closing(self.students_sandbox()) as sandbox:
+            # The seed stays out of the student's reach, as it would give grading's own inputs.
+            own = request | {"task": task._replace(seed=0), "built_in": self._course is BUILT_IN}
+            told = sandbox.ask({"do": "try_out", **own}, seconds)
+            if told.get("status") not in SOLVED:
+                return _unsolved(task, told)
+            if exercise.judge:
+                mark = Mark("passed", f"`{task.name}` passed in its own sandbox.")
+            else:
+                mark = _judged(task, self._ask_judge({"do": "compare", "task": task}, sandbox))
+        if mark.ok and (exercise.rules or exercise.judge):
+            doubt = (
+                f"`{task.name}` seems right, but it uses `{feature[:60]}`, so the grader could not "
+                "confirm that it keeps the exercise's rules. Read the answer."
+            )
+            return replace(mark, doubt=doubt)
+        return mark
+
+    def _ask_judge(self, request: Message, answerer: Process | None = None) -> Message:
+        seconds, is_fresh = self._limits.cell_seconds, self._judge is None
+        relay = (lambda question: answerer.ask(question, seconds)) if answerer else None
+        try:
+            return self._started_judge().ask(request, seconds, relay)
+        except Ended:
+            self.close()
+            if is_fresh or answerer:
+                raise
+            return self._ask_judge(request)  # an earlier answer may have left it short of memory
+
+    def _started_judge(self) -> Process:
+        if not self._judge:
+            self._judge = self._start(self._whole)
+            request = {"do": "open_course", "built_in": self._course is BUILT_IN}
+            if failure := self._judge.ask(request, START_SECONDS).get("failed"):
+                raise CourseError(f"the course does not load {self._launch.name}: {failure}")
+        return self._judge
+
+
+def _judged(task: Task, reply: Message) -> Mark:
+    if failure := reply.get("failed"):
+        doubt = f"The check of `{task.name}` broke down with {failure[:200]}."
+        return Mark("error", "The check broke down.", doubt=doubt)
+    return _mark(**reply)
+
+
+def _unsolved(task: Task, told: Message) -> Mark:
+    """Only its words are taken, and they are drawn here, so that they stay text."""
+    summary, mistake, cause = (
+        str(told.get(key) or "")[:MAX_REPORTED] for key in ("summary", "mistake", "cause")
+    )
+    verdict = Verdict(
+        exercise=task.name,
+        status=told["status"] if told.get("status") in ("wrong", "unattempted") else "error",
+        summary=summary or f"the check broke down with {str(told.get('failed'))[:200]}.",
+        mistake=mistake or None,
+    )
+    return _mark(
+        feedback.verdict(verdict)._repr_html_(),
+        status=verdict.status,
+        summary=verdict.summary,
+        mistake=verdict.mistake,
+        cause=cause or None,
+    )

@@ -1,0 +1,113 @@
+"""Runs in a sandbox: judges one answer's program as `check` would.
+
+A contained program is judged by `Judge.mark`, beside the solution. Any other never meets the
+solution: it runs in a sandbox of its own, and `Judge.compare` asks that sandbox for results.
+"""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from bitlab import exercises, tutor
+from bitlab.checking import (
+    Ask,
+    Exercise,
+    Failure,
+    RemoteTrial,
+    Trial,
+    Verdict,
+    failed_on,
+    first_failure,
+    judge,
+    search,
+    thorough_cases,
+)
+from bitlab.classroom.grading.marking.answers import Function, Place, rebuilt
+from bitlab.classroom.grading.marking.contained import uncontained
+from bitlab.exercises import Course, handout, variants
+
+NOT_AN_EXAMPLE = "Your answer passed the handout's examples. This input is not one of them."
+
+
+class Task(NamedTuple):
+    """One exercise as one student was asked it."""
+
+    name: str
+    student_id: str = ""  # chooses the variant where the course is itself a handout
+    examples: handout.Packed | None = None  # in homework, the exercise as the handout has it
+    variant: int = 0
+    variants: int = 1
+    seed: int = 0  # of the inputs that grading adds; in homework it is secret
+
+
+class Judge:
+    """Judges against the course in the current folder."""
+
+    def __init__(self, built_in: bool) -> None:
+        self._built_in = built_in
+        self._courses: dict[tuple[int, str], Course] = {}
+
+    def course(self, variant: int = 0, student_id: str = "") -> Course:
+        if (variant, student_id) not in self._courses:
+            variants.student_id = student_id
+            course = exercises.BUILT_IN if self._built_in else Course(".", variant=variant)
+            course.use()
+            self._courses[variant, student_id] = course
+        return self._courses[variant, student_id]
+
+    def _exercise(self, task: Task) -> Exercise:
+        return self.course(task.variant, task.student_id).exercises[task.name]
+
+    def as_student_has_it(self, task: Task, explain: bool) -> Exercise:
+        """Without `explain`, no time is spent on looking for a repair."""
+        exercise = handout.unpacked(task.examples) if task.examples else self._exercise(task)
+        return exercise if explain else replace(exercise, is_about_code=False)
+
+    def mark(self, task: Task, program: list[str], place: Place, explain: bool) -> dict[str, Any]:
+        if feature := uncontained(program):
+            return {"uncontained": feature}
+        verdict = judge(rebuilt(program, place), self.as_student_has_it(task, explain))
+        if task.examples and verdict.ok:
+            trial = Trial(self._exercise(task), rebuilt(program, place))
+            found = search(trial)
+            if isinstance(found, Verdict) and found.status == "passed":
+                # `check` lets a slow answer off early, and a table of the examples can be slow.
+                cases = thorough_cases(trial.exercise, task.seed)
+                found = first_failure(trial, cases) or replace(found, notes=())
+            if isinstance(found, Failure):
+                verdict = self._failed(task, trial, found)
+            else:
+                verdict = replace(found, operators=verdict.operators)
+        fits = (
+            self._other_variant(task, rebuilt(program, place)) if verdict.status == "wrong" else 0
+        )
+        return self._as_mark(task, verdict) | {"other_variant": fits}
+
+    def compare(self, task: Task, ask: Ask) -> dict[str, Any]:
+        trial = RemoteTrial(self._exercise(task), ask)
+        if failure := trial.search(task.seed):
+            return self._as_mark(task, self._failed(task, trial, failure))
+        summary = f"`{task.name}` is right on every input that was tried."
+        return self._as_mark(task, Verdict(exercise=task.name, status="passed", summary=summary))
+
+    def _failed(self, task: Task, trial: Trial, failure: Failure) -> Verdict:
+        """With no cause: a repair made with the solution at hand could give it away."""
+        verdict = failed_on(trial.exercise, failure)
+        return replace(verdict, notes=(NOT_AN_EXAMPLE,) if task.examples else ())
+
+    def _other_variant(self, task: Task, answer: Function) -> int:
+        """One that the answer fits, counted from 1, or else 0."""
+        for number in set(range(task.variants)) - {task.variant}:
+            exercise = self._exercise(task._replace(variant=number))
+            if not first_failure(Trial(exercise, answer), exercise.inputs.probes):
+                return number + 1
+        return 0
+
+    def _as_mark(self, task: Task, verdict: Verdict) -> dict[str, Any]:
+        exercise = self._exercise(task)
+        is_golf = verdict.ok and exercise.rules and exercise.rules.best is not None
+        return {
+            **{key: getattr(verdict, key) for key in ("status", "summary", "mistake", "cause")},
+            "score": verdict.operators if is_golf else verdict.size,
+            "unit": "operator" if is_golf else "value",
+            "picture": tutor.picture_of(exercise, verdict)._repr_html_(),
+        }

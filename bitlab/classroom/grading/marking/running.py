@@ -1,0 +1,85 @@
+"""Runs one notebook in a sandbox, and collects its answers. Nothing is judged here."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import NamedTuple
+
+from bitlab.classroom.grading.limits import Limits
+from bitlab.classroom.grading.marking.answers import Place
+from bitlab.classroom.grading.marking.plan import Statement
+from bitlab.classroom.grading.sandbox.process import Ended, Message, Process, TooBig
+
+
+class Answer(NamedTuple):
+    """A program made of the notebook's own statements, and where it leaves its function."""
+
+    program: tuple[str, ...]
+    place: Place
+
+
+@dataclass
+class Run:
+    # For each exercise, its versions in the order that they last appeared from top to bottom.
+    answers: dict[str, dict[Answer, None]]
+    # More versions, which count only if they are right: those from running the cells in the
+    # student's order, and those made by changing a constant after the check.
+    extras: dict[str, dict[Answer, None]]
+    student_id: str = ""
+    # Why a statement did not finish. Each text reads on from "the cell".
+    raised: dict[Statement, str] = field(default_factory=dict)
+    stopped: dict[Statement, str] = field(default_factory=dict)  # by a limit or a crash
+    not_run: Sequence[Statement] = ()  # as the notebook's time ran out
+
+
+def run_notebook(
+    statements: Sequence[Statement], names: list[str], start: Callable[[], Process], limits: Limits
+) -> Run:
+    """A statement that ends its sandbox is left out, and the others run again in a new one."""
+    run = Run({name: {} for name in names}, {name: {} for name in names})
+    deadline, reached = 0.0, 0
+    while True:
+        with closing(start()) as sandbox:
+            deadline = deadline or monotonic() + limits.notebook_seconds
+            growth: dict[Statement, int] = {}
+            sandbox.ask({"do": "open_notebook", "exercises": names}, limits.cell_seconds)
+            for number, statement in enumerate(statements):
+                if statement._replace(is_rerun=False) in run.stopped:
+                    continue
+                if (seconds_left := deadline - monotonic()) <= 0:
+                    run.not_run = [each for each in statements[reached:] if not each.is_rerun]
+                    return run
+                reached, size = max(reached, number + 1), sandbox.size()
+                request = {"do": "run", "text": statement.text, "number": number}
+                try:
+                    reply = sandbox.ask(request, min(seconds_left, limits.cell_seconds))
+                    _record(reply, statement, statements, run)
+                except Ended as why:
+                    if isinstance(why, TooBig):  # the last to take memory may not have taken most
+                        growth[statement] = int(limits.memory_mb * 10**6) - size
+                        statement = max(growth, key=growth.__getitem__)
+                    run.stopped[statement._replace(is_rerun=False)] = str(why)
+                    break
+                growth[statement] = sandbox.size() - size
+            else:
+                return run
+
+
+def _record(
+    reply: Message, statement: Statement, statements: Sequence[Statement], run: Run
+) -> None:
+    """The notebook can write any reply. All that it can do so is to offer its own statements."""
+    try:
+        for name, place, numbers, is_extra in reply["found"]:
+            if not isinstance(place, Place) or len(numbers) > len(statements):
+                raise TypeError
+            answer = Answer(tuple(statements[number].text for number in numbers), place)
+            versions = (run.extras if is_extra or statement.is_rerun else run.answers)[name]
+            versions.pop(answer, None)
+            versions[answer] = None
+        run.student_id = str(reply["student_id"])[:200]
+        if reply["error"] and not statement.is_rerun:
+            run.raised[statement] = str(reply["error"])[:300]
+    except (LookupError, TypeError, ValueError):
+        raise Ended("disturbed the grader") from None

@@ -1,0 +1,102 @@
+"""Chooses among a student's copies of one lesson, and says when the choice is only a guess."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from bitlab.classroom.grading.marking.plan import own_cells
+from bitlab.classroom.grading.reading.files import Entry, original_name
+from bitlab.classroom.grading.records import Sender, Submission
+from bitlab.course.writing import is_kept_copy
+
+MAX_LISTED = 5
+
+_BACKUP = re.compile(r"(?i)(?<![^\W\d_])(?:back ?ups?|bak|old|drafts?|checkpoint)(?![^\W\d_])")
+# Words that tell one person's copies apart, and so do not name a person.
+_IMPERSONAL = re.compile(
+    r"(?:backups?|bak|old|drafts?|checkpoint|copy|of|final|new|latest|fixed|version|v|attempt|my"
+    r"|homework|hw|lesson|week|work|notebooks?|untitled|bitlab|course|ipynb|py|txt|zip)\d*"
+)
+# Why one copy counts before another: one reason for each part of `Copy.rank`.
+_REASONS = (
+    "is the current copy",
+    "has answers in it",
+    "is a notebook",
+    "was uploaded last",
+    "is not named as a backup",
+    "was saved last",
+)
+
+
+class Copy:
+    def __init__(self, sender: Sender, entry: Entry) -> None:
+        assert entry.submission
+        self.entry, self.submission, path = entry, entry.submission, entry.path
+        self.answers = [cell.source for cell in own_cells(entry.submission)]
+        # A platform dates each file by the download. A student's own zip has true dates.
+        is_dated = not sender.platform or ".zip/" in path.lower()
+        self.rank = (
+            not is_kept_copy(entry.parts[-1]),
+            bool(self.answers),
+            not path.lower().endswith(".py"),
+            int(sender.upload or 0),
+            -len(_BACKUP.findall(path)),
+            entry.modified * is_dated,
+        )
+
+
+def choose(copies: list[Copy], is_one_student: bool) -> tuple[Submission, list[str]]:
+    """The copy to mark, and any doubts about that choice."""
+    # Of equals, the longer name is the later copy: "02 (1)", "02-1".
+    copies.sort(key=lambda c: (c.rank, len(c.answers), len(c.entry.path), c.entry.path))
+    best, *rest = reversed(copies)
+    chosen, doubts = best.submission, []
+    if is_kept_copy(best.entry.parts[-1]):
+        doubts.append(f"{chosen.file} is a copy that bitlab set aside. The current one is missing.")
+    if not rest:
+        return chosen, doubts
+    rivals = [copy for copy in rest if copy.answers]
+    if not is_one_student and have_several_authors(copy.entry for copy in (best, *rivals)):
+        doubts.append(
+            f"This may be several students' work: {_paths([best, *rivals])}. If so, give a "
+            "--roster, or move each student's work to the top folder."
+        )
+    elif tied := [c for c in rivals if c.rank == best.rank and c.answers != best.answers]:
+        doubts.append(f"{_paths([best, *tied])} differ, and nothing shows which is the latest.")
+    ahead = [why for why, a, b in zip(_REASONS, best.rank, rest[0].rank, strict=True) if a != b]
+    reason = f", which {ahead[0]}" if ahead else ""
+    note = f"Sent {len(copies)} times. Used {chosen.file}{reason}; not {_paths(rest)}."
+    return replace(chosen, warnings=(*chosen.warnings, note)), doubts
+
+
+def personal_words(entry: Entry, part: str) -> str:
+    """The words that could name a person in this part of a notebook's path."""
+    if not entry.submission:
+        return ""
+    name = original_name(part).replace(entry.submission.lesson.path.stem, "")
+    words = re.findall(r"[^\W_]+", re.sub(r"\(\d+\)", "", name.casefold()))
+    words = [word for word in words if not _IMPERSONAL.fullmatch(word)]
+    is_numbered_copy = all(re.fullmatch(r"\d\d?", word) for word in words) and not part.isdecimal()
+    return "" if is_numbered_copy else " ".join(words)
+
+
+def have_several_authors(entries: Iterable[Entry]) -> bool:
+    """Whether one lesson is here under names that could be different people's."""
+    names = defaultdict(set)
+    for entry in entries:
+        if entry.submission:
+            words = (personal_words(entry, part) for part in entry.parts)
+            names[entry.submission.lesson].add(tuple(filter(None, words)))
+    pairs = (pair for found in names.values() for pair in pairwise(sorted(found)))
+    return any(longer[: len(shorter)] != shorter for shorter, longer in pairs)
+
+
+def _paths(copies: Sequence[Copy]) -> str:
+    return some([copy.entry.path for copy in copies])
+
+
+def some(names: Sequence[str]) -> str:
+    more = len(names) - MAX_LISTED
+    return ", ".join(names[:MAX_LISTED]) + (f" and {more:,} more" if more > 0 else "")

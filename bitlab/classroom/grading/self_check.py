@@ -1,0 +1,93 @@
+"""`bitlab check`: marks one learner's own folder, as the grader would mark it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
+
+from bitlab.classroom.grading.limits import Limits
+from bitlab.classroom.grading.marking import homework
+from bitlab.classroom.grading.marking.marks import marked
+from bitlab.classroom.grading.reading.files import code_cells, shown_solved
+from bitlab.classroom.grading.records import Submission
+from bitlab.classroom.grading.results import Mark, Result
+from bitlab.classroom.grading.sandbox.choice import chosen_sandbox
+from bitlab.classroom.grading.writing.plain_text import printable
+from bitlab.classroom.homework.assignment import recorded
+from bitlab.course import saved
+from bitlab.course.folder import lessons_in
+from bitlab.course.lessons import Lesson, chosen, lessons
+from bitlab.errors import CourseError
+from bitlab.exercises import Course
+
+
+@dataclass(frozen=True)
+class _WithoutOriginal(Lesson):
+    """A lesson of a course that is in the learner's folder. Any of its cells may be theirs."""
+
+    def read(self) -> NotebookNode:
+        blank: NotebookNode = new_notebook()
+        return blank
+
+
+def _required(folder: Path, course: Course, only: Sequence[str]) -> list[Lesson]:
+    """What the course declares decides this, so that deleting a notebook cannot shorten it."""
+    known = dict(lessons(course))
+    if course.folder == folder.resolve():
+        declared = {exercise.lesson for exercise in course.exercises.values()}
+        gone = {n: Lesson(n, "missing", 0, folder / n, course) for n in declared}
+        known = {n: _WithoutOriginal(**vars(each)) for n, each in sorted((gone | known).items())}
+    wanted = chosen(known, only)
+    if recorded(course):
+        wanted = homework.lessons_set(course, wanted, bool(only))
+    required = [lesson for lesson in wanted.values() if lesson.exercises]
+    if not any(lesson.core for lesson in required):
+        raise CourseError(f"lesson {', '.join(wanted)} has no core exercise to check.")
+    return required
+
+
+def _copies(
+    folder: Path, required: Sequence[Lesson], course: Course, problems: list[str]
+) -> dict[Lesson, list[Submission]]:
+    """Each is marked out of today's exercises, whichever revision it says that it is."""
+    by_id = {lesson.id: lesson for lesson in required}
+    copies: dict[Lesson, list[Submission]] = {lesson: [] for lesson in required}
+    for path, found, notebook in lessons_in(folder, problems, course):
+        if lesson := by_id.get(found.id):
+            cells, shown = code_cells(notebook), shown_solved(notebook)
+            copy = Submission(lesson, path.name, cells, lesson.exercises, shown)
+            if saved.revision_of(notebook, found) < found.revision:
+                older = "This is an older revision: `bitlab update` renews it."
+                copy = replace(copy, warnings=(older,))
+            copies[lesson].append(copy)
+    return copies
+
+
+def _missing(lesson: Lesson) -> tuple[Submission, Result]:
+    absent = Mark("unattempted", "The folder has no readable notebook of this lesson.")
+    marks = {exercise.name: absent for exercise in lesson.exercises}
+    return Submission(lesson, "", [], lesson.exercises), Result(marks, lesson.exercises)
+
+
+def _work(copy: tuple[Submission, Result]) -> tuple[int, bool]:
+    return copy[1].total, not copy[1].untouched
+
+
+def check_folder(
+    folder: Path, course: Course, only: Sequence[str], limits: Limits
+) -> Iterator[tuple[Submission, Result]]:
+    """Each lesson as it is marked. Of two copies, the one with more solved counts."""
+    required, problems = _required(folder, course, only), list[str]()
+    copies = _copies(folder, required, course, problems)
+    if not any(copies.values()):
+        which = f"lesson {', '.join(each.id for each in required)}" if only else "the course"
+        cause = " ".join([f"{folder} has no notebook of {which}.", *problems[:1]])
+        raise CourseError(printable(cause))
+    sandbox = chosen_sandbox(limits)
+    for problem in problems:
+        print(printable(f"Left out: {problem}"))
+    for lesson in required:
+        results = marked(copies[lesson], sandbox, limits) if copies[lesson] else ()
+        yield max(results, key=_work, default=_missing(lesson))

@@ -1,0 +1,1 @@
+"""The last stage: the sheets, the report and the feedback."""
