@@ -142,7 +142,8 @@ def exercise_of(cell: NotebookNode) -> str | None:
 def helps_with(cell: NotebookNode) -> str | None:
     """The exercise whose hint or solution this cell offers, if it is a help cell."""
     call = re.search(r'^#? ?(?:hint|solution)\("(\w+)"\)', cell.source, re.MULTILINE)
-    return call[1] if call and cell.cell_type == "code" else None
+    is_ours = cell.source.startswith("# Stuck?")  # an author's own cell may call `hint` too
+    return call[1] if call and is_ours and cell.cell_type == "code" else None
 
 
 def solved(notebook: NotebookNode, course: Course = BUILT_IN) -> NotebookNode:

@@ -17,7 +17,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from bitlab import Course, check, hint, solution, statement, student
 from bitlab.checking import decoded, encoded
 from bitlab.classroom.homework.assignment import RECORD, Assignment, Terms
-from bitlab.classroom.homework.notebook import require_built
+from bitlab.classroom.homework.notebook import as_handed_out, require_built
 from bitlab.classroom.homework.vetting import vet
 from bitlab.cli import main
 from bitlab.course.lessons import exercise_of, lessons, read, write
@@ -337,6 +337,14 @@ def test_unfit_homework_gets_one_line_and_writes_nothing(course, capsys, file, o
     (line,) = capsys.readouterr().err.splitlines()
     assert refusal in line
     assert not out.exists() and not (course / RECORD).exists()
+
+
+def test_an_authors_own_cell_that_gives_a_hint_is_handed_out_as_it_is(course):
+    notebook, own = read(course / NOTEBOOK), 'WIDTH = 8\nhint("channel_of")'
+    notebook.cells.append(nbformat.v4.new_code_cell(own))
+    write(notebook, course / NOTEBOOK)
+    handed_out = as_handed_out(lessons(Course(course))["01"], [], varies=False)
+    assert handed_out.cells[-1].source == own
 
 
 def test_an_exercise_of_ours_is_refused(course, capsys):

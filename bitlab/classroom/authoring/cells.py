@@ -37,12 +37,7 @@ def _checked_by(cell: NotebookNode) -> str | None:
     return call[1] if call and cell.cell_type == "code" else None
 
 
-def _stuck_on(cell: NotebookNode) -> str | None:
-    """Only the cell that starts as ours does. An author's own may call `hint` too."""
-    return helps_with(cell) if cell.source.startswith(HELP.splitlines()[0]) else None
-
-
-_ROLES = (exercise_of, _checked_by, _stuck_on)  # each names the exercise that a cell serves
+_ROLES = (exercise_of, _checked_by, helps_with)  # each names the exercise that a cell serves
 
 
 def _states(cell: NotebookNode, name: str) -> bool:
