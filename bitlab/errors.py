@@ -1,4 +1,4 @@
-"""The error that a command prints in place of a traceback."""
+"""Errors that are shown to the user in place of a traceback."""
 
 
 class CourseError(Exception):
@@ -16,3 +16,7 @@ class Unreachable(Exception):
 
     def _render_traceback_(self) -> list[str]:
         return [f"{self}. Check your connection, and run the cell again."]
+
+
+class ToyTrouble(Exception):
+    """Why a toy cannot go on, in words for the learner."""

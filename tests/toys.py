@@ -1,9 +1,12 @@
 """Every widget, and a way to play one at random."""
 
+import base64
+import html
 import importlib
 import json
 import pkgutil
 import random
+import re
 
 import bitlab.widgets
 from bitlab import tiled
@@ -93,6 +96,13 @@ def toy_names():
             "PREDICTION": next(iter(predictions().values())),
         }
     )
+
+
+def text_of(picture):
+    """All its text, that of its SVG images included."""
+    images = re.findall(r"svg\+xml;base64,([^\"]*)", picture)
+    whole = str(picture) + "".join(base64.b64decode(image).decode() for image in images)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", whole)).split())
 
 
 def supplied(action, rng):

@@ -22,7 +22,7 @@ from bitlab.checking import (
     restoring,
     same,
 )
-from bitlab.checking.driver import ToyTrouble
+from bitlab.errors import ToyTrouble
 from bitlab.floats import FLOAT32
 
 VALUE_BITS = FLOAT32.stored + 1

@@ -1,1 +1,1 @@
-"""Values to pictures: HTML and SVG for anything clickable, matplotlib figures for charts."""
+"""Pictures that verdicts, charts, notebooks or several toys use. A toy's own are in widgets/."""

@@ -17,7 +17,6 @@ from bitlab.checking import (
     TraceLine,
     Verdict,
 )
-from bitlab.checking.driver import waiting_for
 from bitlab.draw import markup
 from bitlab.draw.controls import announced, button
 from bitlab.draw.grid import Row, grid
@@ -112,11 +111,6 @@ def _comparison(comparison: Comparison) -> Html:
         for named, pairs in groups
     ]
     return markup.stack(*grids)
-
-
-def waiting(names: Sequence[str]) -> Html:
-    """Under a toy whose functions are not written yet."""
-    return card(line(badge("Toy", SLATE), waiting_for(names)), color=SLATE)
 
 
 def notice(title: str, text: str, example: str = "", rows: Comparison | None = None) -> Picture:

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from bitlab.draw.controls import action
 from bitlab.draw.markup import Html, tag
-from bitlab.draw.palette import AMBER, CORAL, DUSK, INK, MINT, MIST, MONO, PINK, SKY, STEEL
-from bitlab.draw.svg import screen
+from bitlab.draw.palette import AMBER, CORAL, INK, MINT, MIST, PINK, SKY, STEEL
 
 PARTS = ("legs", "arms", "eyes", "antenna", "lamp", "shield", "jetpack", "drill")
 
 # Each part's outline and colour, then any details as (path, colour), around a robot at x = 0.
-_ART: dict[str, list[tuple[str, str]]] = {
+ART: dict[str, list[tuple[str, str]]] = {
     "jetpack": [
         ("M-46 92q0-16 10-16t10 16v44h-20zM26 92q0-16 10-16t10 16v44h-20z", PINK),
         ("M-44 138h16l-8 24zM28 138h16l-8 24z", CORAL),
@@ -47,31 +45,13 @@ _BODY = [
     ("M-21 90h42q8 0 8 8v38q0 8-8 8h-42q-8 0-8-8v-38q0-8 8-8z", MIST),
     ("M-14 114a14 14 0 1 1 28 0a14 14 0 1 1-28 0zM-14 134h28v3h-28z", INK),
 ]
-_STARS = ((24, 26), (58, 58), (84, 20), (196, 34), (226, 66), (238, 18), (18, 84))
 
 
 def _part(name: str, owned: bool) -> list[Html]:
     if owned:
-        return [tag("path", d=path, fill=color) for path, color in _ART[name]]
-    outline = _ART[name][0][0]
+        return [tag("path", d=path, fill=color) for path, color in ART[name]]
+    outline = ART[name][0][0]
     return [tag("path", d=outline, fill="none", stroke=STEEL, stroke_dasharray="2 3", opacity=0.7)]
-
-
-def _entry(n: int, owned: bool, click: str) -> Html:
-    name, y = PARTS[n], 12 + 23.5 * n
-    color = _ART[name][0][1]
-    return tag(
-        "g",
-        tag("rect", x=262, y=y, width=146, height=21, rx=5, fill=color if owned else DUSK),
-        tag("path", d=f"M272 {y + 11}l3 4l7-9", fill="none", stroke=INK, stroke_width=1.8)
-        if owned
-        else tag("circle", cx=277, cy=y + 11, r=1.5),
-        tag("text", f"{name} ", x=290, y=y + 15),  # the space parts it from the value when read out
-        tag("text", 1 << n, x=400, y=y + 15, text_anchor="end", font_family=MONO),
-        fill=INK if owned else MIST,
-        font_size=13,
-        **action(click, n, label=f"{name} {1 << n}, {'on' if owned else 'off'}"),
-    )
 
 
 def figure(owned: Sequence[bool], *, outlines: bool = True) -> Html:
@@ -83,18 +63,4 @@ def figure(owned: Sequence[bool], *, outlines: bool = True) -> Html:
         [_part(name, has[name]) for name in behind if has[name] or outlines],
         [tag("path", d=path, fill=color) for path, color in _BODY],
         [_part(name, has[name]) for name in in_front if has[name] or outlines],
-    )
-
-
-def robot(owned: Sequence[bool], *, click: str) -> Html:
-    """The robot beside the list of its parts."""
-    names = ", ".join(name for name, has in zip(PARTS, owned, strict=True) if has) or "no parts"
-    return screen(
-        420,
-        210,
-        f"A robot with {names}",
-        [tag("circle", cx=x, cy=y, r=1.2, fill=STEEL) for x, y in _STARS],
-        tag("rect", x=14, y=182, width=234, height=14, rx=4, fill=DUSK),
-        tag("g", figure(owned), transform="translate(128)"),
-        [_entry(n, owned[n], click) for n in range(len(PARTS))],
     )

@@ -17,8 +17,7 @@ from bitlab.checking import (
     exercise,
     failing_input,
 )
-from bitlab.draw.hexdump import given_in_hex, results_in_binary
-from bitlab.formats import PNG_SIGNATURE
+from bitlab.draw.byte_verdicts import given_in_hex, results_in_binary
 
 LESSON = "13"
 
@@ -106,7 +105,7 @@ def _png_starts(rng: random.Random) -> Iterator[tuple[bytes]]:
     sizes = [(3, 2), (96, 48), (640, 480), (1, 1), (70_000, 256), (2**31 - 1, 2**24)]
     sizes += [(rng.randrange(1, 2**31), rng.randrange(1, 2**31)) for _ in range(40)]
     for i, size in enumerate(sizes):
-        header = PNG_SIGNATURE + struct.pack(">I4sII", 13, b"IHDR", *size)
+        header = b"\x89PNG\r\n\x1a\n" + struct.pack(">I4sII", 13, b"IHDR", *size)
         yield (header + (b"\x08\x06\0\0\0" + rng.randbytes(i)) * bool(i % 4),)
 
 

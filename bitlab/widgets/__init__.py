@@ -1,4 +1,4 @@
-"""Live widgets. The general ones are here; a lesson's own are in the module for its topic."""
+"""Live widgets. The general ones are here; each lesson's toy is one module or folder."""
 
 from bitlab.widgets.base import Together
 from bitlab.widgets.number import BitRow

@@ -9,10 +9,10 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from bitlab.checking.driver import Driver, ToyTrouble
-from bitlab.draw import feedback
 from bitlab.draw.controls import alert
 from bitlab.draw.markup import WIDGET_MIME, Html, code, line, page, stack
+from bitlab.errors import ToyTrouble
+from bitlab.widgets.driver import Driver, waiting_card
 from bitlab.widgets.offers import offers
 from bitlab.widgets.stored import stored_picture
 
@@ -91,7 +91,7 @@ class Widget(anywidget.AnyWidget):
         drawing = self.draw()
         missing = [driver.name for driver in self._drivers if driver.waiting]
         if missing:
-            return stack(drawing, feedback.waiting(missing))
+            return stack(drawing, waiting_card(missing))
         return stack(drawing, alert(self._trouble) if self._trouble else None)
 
     def act(self, action: str, argument: str = "", *buffers: Any) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from bitlab.bits import ones
-from bitlab.checking.driver import fits
 from bitlab.draw.controls import action, button, choices, instruction, live_only
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, code, line, stack, tag
 from bitlab.draw.palette import AMBER, CORAL, DUSK, GREEN, INK, MIST, MONO
 from bitlab.draw.svg import screen
 from bitlab.widgets.base import Widget
+from bitlab.widgets.driver import fits
 from bitlab.widgets.number import NumberWidget
 
 LAMPS = 8

@@ -7,7 +7,6 @@ from typing import Any
 
 from bitlab.capstone.pair import Broken, Pair, difference, is_safe, stored
 from bitlab.checking import restoring, same
-from bitlab.draw import feedback
 from bitlab.draw.controls import announced, button, live_only
 from bitlab.draw.floats import spelled
 from bitlab.draw.markup import Html, badge, beside, card, code, counted, line, stack, tag
@@ -17,6 +16,7 @@ from bitlab.floats import FLOAT32
 from bitlab.pills import COLUMNS
 from bitlab.saves import CELLS, WIDTHS, State, is_state, new_game, random_state
 from bitlab.widgets.base import Widget
+from bitlab.widgets.driver import waiting_card
 
 MAX_SHOWN_VALUES = 160  # room for the plain design, which has a value for each cell
 
@@ -108,7 +108,7 @@ class MemoryCard(GameState):
         before = scene(self.state, "Before saving", clickable=True)
         if self._pair.unwritten:
             screens = beside(before, blank("No save yet"), gap=8)
-            return stack(screens, feedback.waiting(self._pair.unwritten))
+            return stack(screens, waiting_card(self._pair.unwritten))
         values = self.attempt(self._write_card)
         loaded = None if values is None else self.attempt(lambda: self._read_card(values))
         after = blank("The game did not load")

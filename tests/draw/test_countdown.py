@@ -1,36 +1,23 @@
-import re
-
 import pytest
 
-from bitlab.countdown import judge_answer
 from bitlab.draw import countdown_verdicts as verdicts
 from bitlab.draw.census import by_target
-from bitlab.draw.countdown import answer_tree
-
-
-def words(html):
-    return " ".join(re.sub("<[^>]*>", " ", html).split())
-
-
-def test_an_answer_is_drawn_as_nodes_then_layer_bits_then_steps():
-    tree = judge_answer("(25 + 50) x 3", [25, 50, 3]).tree
-    assert words(answer_tree(tree)) == "× + 3 25 50 1 1 0 0 0 left out 25 + 50 = 75 75 × 3 = 225"
-    assert words(answer_tree(25)) == "25 0 left out"
+from tests.toys import text_of
 
 
 def test_verdicts_mark_what_is_missing_and_extra_in_words():
     values = verdicts.wrong_values((7, 2), {5, 9, 14}, {3.5, 9, 14})
-    assert words(values) == "wanted 5 missing 9 14 yours 9 14 3.5 extra"
+    assert text_of(values) == "wanted 5 missing 9 14 yours 9 14 3.5 extra"
     cuts = verdicts.wrong_cuts((3,), [(1, 2)], [[1, 2], [1, 2]])
-    assert words(cuts) == "mask 0011 wanted 0001, 0010 yours 0001, 0010 0001, 0010 extra"
+    assert text_of(cuts) == "mask 0011 wanted 0001, 0010 yours 0001, 0010 0001, 0010 extra"
     use = verdicts.wrong_use(([5, 5], [5, 3]), False, True)
-    assert words(use) == "tiles 5 3 used 5 5 none left"
+    assert text_of(use) == "tiles 5 3 used 5 5 none left"
     fewest = verdicts.wrong_fewest(({1: {2}, 2: {1}, 3: {1, 2, 3}}, 2), 1, 2)
-    assert words(fewest).endswith("masks 0b01 0b11")
+    assert text_of(fewest).endswith("masks 0b01 0b11")
 
 
 def test_a_long_wrong_answer_is_cut_short():
-    assert words(verdicts.wrong_values((), {1}, list(range(10**5)))).endswith("15 extra and more")
+    assert text_of(verdicts.wrong_values((), {1}, list(range(10**5)))).endswith("15 extra and more")
 
 
 def test_the_chart_has_every_target_and_names_the_hardest():

@@ -10,8 +10,8 @@ import pytest
 from bitlab.course.lessons import NOTEBOOKS
 from bitlab.errors import Unreachable
 from bitlab.tiled import libraries, load, plain_images, render
-from bitlab.widgets.map_picture import image_address
 from bitlab.widgets.maps import Wreck
+from bitlab.widgets.maps.pictures import image_address
 
 LEVEL = NOTEBOOKS / "data" / "moonkeep.tmx"
 

@@ -1,9 +1,11 @@
 import pytest
 
-from bitlab.countdown import all_values, deal, solve
+from bitlab.countdown import all_values, deal, judge_answer, solve
 from bitlab.exercises import catalogue
 from bitlab.widgets.countdown import Contestant, NumbersGame, SubsetSolver, TileMask
+from bitlab.widgets.countdown.pictures import answer_tree
 from tests.cells import run_cell
+from tests.toys import text_of
 
 TILES = [25, 50, 75, 100, 3, 6]
 ONE_STEP, MASK_SPLITS = (catalogue()[name].solution for name in ("one_step", "mask_splits"))
@@ -144,3 +146,9 @@ def test_a_value_that_the_tiles_cannot_make_is_not_played():
 
 def test_a_solver_with_empty_sets_has_nothing_to_play():
     assert "no value to play" in contestant("add(tiles[n])", "clear()")._html
+
+
+def test_an_answer_is_drawn_as_nodes_then_layer_bits_then_steps():
+    tree = judge_answer("(25 + 50) x 3", [25, 50, 3]).tree
+    assert text_of(answer_tree(tree)) == "× + 3 25 50 1 1 0 0 0 left out 25 + 50 = 75 75 × 3 = 225"
+    assert text_of(answer_tree(25)) == "25 0 left out"

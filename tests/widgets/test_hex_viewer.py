@@ -6,8 +6,8 @@ import pytest
 from bitlab.course.lessons import NOTEBOOKS
 from bitlab.draw.controls import MAX_UPLOAD
 from bitlab.exercises import catalogue
-from bitlab.formats import contents_of
 from bitlab.widgets.hex_viewer import TOO_BIG, HexViewer
+from bitlab.widgets.hex_viewer.formats import contents_of
 
 PICTURE = NOTEBOOKS / "data/moonkeep_props.png"
 PNG = PICTURE.read_bytes()

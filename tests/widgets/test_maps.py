@@ -14,8 +14,8 @@ from bitlab.course.lessons import NOTEBOOKS
 from bitlab.draw.palette import AMBER, INK
 from bitlab.exercises import catalogue
 from bitlab.tiled.rendering import render_part
-from bitlab.widgets.map_games import MAX_DIFFERENT_IDS
 from bitlab.widgets.maps import FlagTile, OpenMap, Rescue, Shrunk, Wreck
+from bitlab.widgets.maps.games import MAX_DIFFERENT_IDS
 from tests.cells import run_cell
 from tests.tiled.maps import (
     HEX,

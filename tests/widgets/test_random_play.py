@@ -3,8 +3,8 @@
 import pytest
 
 from bitlab.checking import Bits, Whole
-from bitlab.checking.driver import Driver
 from bitlab.exercises import catalogue
+from bitlab.widgets.driver import Driver
 from bitlab.widgets.offers import offers
 from tests.toys import TOYS, play, toy_names, widget_classes
 

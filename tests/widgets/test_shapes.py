@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from bitlab import shapes
 from bitlab.exercises import catalogue
-from bitlab.inventory import ITEMS, LEVELS, handle
 from bitlab.widgets.shapes import Flood, Inventory, Mover, ShapeEditor
+from bitlab.widgets.shapes.packing import ITEMS, LEVELS, handle
 from tests.cells import run_cell
-from tests.test_inventory import packings
+from tests.widgets.test_packing import packings
 
 FAULTS = {
     "...": "Waiting for your",

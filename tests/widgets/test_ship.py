@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from bitlab.draw.ship import CORNERS
 from bitlab.exercises import catalogue
 from bitlab.widgets.floats import Float8
 from bitlab.widgets.ship import DISTANCES, Ship, SteadyShip
+from bitlab.widgets.ship.pictures import CORNERS
 
 NAMES = ("to_fixed", "fixed_mul", "from_camera")
 

@@ -1,7 +1,5 @@
 """A stored picture must not invite keys: they would go to Lab, where X cuts a cell."""
 
-import base64
-import html
 import re
 
 import pytest
@@ -9,20 +7,13 @@ import pytest
 from bitlab.draw.markup import RUN_TO_PLAY, Html
 from bitlab.widgets import BitRow
 from bitlab.widgets.stored import stored_picture
-from tests.toys import TOYS, play, toy_names
+from tests.toys import TOYS, play, text_of, toy_names
 
 INVITATION = re.compile(
     r"\b(click|tap|press|type|choose|drag|upload|keys|enter|space|arrows?|pick (a|an|another))\b|▶",
     re.IGNORECASE,
 )
 CONTROL_STYLE = re.compile(r'<(?:button|input)\b(?![^>]*bitlab-bit)[^>]* (style="[^"]*")')
-
-
-def words(picture):
-    """All its text, that of its SVG images included."""
-    images = re.findall(r"svg\+xml;base64,([^\"]*)", picture)
-    whole = picture + "".join(base64.b64decode(image).decode() for image in images)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", whole)).split())
 
 
 def stored(widget):
@@ -40,8 +31,8 @@ def test_a_picture_says_to_run_its_cell_and_invites_nothing_else(toy, names):
 
     def look():
         picture = stored(widget)
-        assert words(picture).startswith(RUN_TO_PLAY)
-        assert not INVITATION.search(words(picture))
+        assert text_of(picture).startswith(RUN_TO_PLAY)
+        assert not INVITATION.search(text_of(picture))
         assert not re.search(r"<(button|input|select|textarea|a)\b", picture)
         assert not [style for style in CONTROL_STYLE.findall(widget._html) if style in picture]
 
@@ -61,9 +52,9 @@ def test_a_picture_says_to_run_its_cell_and_invites_nothing_else(toy, names):
 def test_settings_and_typed_values_stay_as_text(toy, action, kept, left_out, names):
     widget = eval(toy, names)
     widget.act(*action)
-    assert kept in words(stored(widget)) and left_out not in words(stored(widget))
+    assert kept in text_of(stored(widget)) and left_out not in text_of(stored(widget))
 
 
 def test_text_stays_text_and_loose_html_is_kept():
     assert "&lt;i&gt; &amp;amp;" in stored(BitRow(label="<i> &amp;"))
-    assert words(stored_picture(Html("<p>one<br/>two<hr><p>three"))).endswith("one two three")
+    assert text_of(stored_picture(Html("<p>one<br/>two<hr><p>three"))).endswith("one two three")

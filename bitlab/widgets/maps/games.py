@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from bitlab.checking import describe, frozen
-from bitlab.checking.driver import ToyTrouble, fits
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, caption, code, stack
+from bitlab.errors import ToyTrouble
 from bitlab.fields import GID
 from bitlab.tiled import TileMap
 from bitlab.tiled.model import ID_MASK, D, H, V, as_float32, damaged, different_gids
 from bitlab.tiled.sprites import is_empty
 from bitlab.widgets.base import Widget
-from bitlab.widgets.map_viewer import Game
+from bitlab.widgets.driver import fits
+from bitlab.widgets.maps.viewer import Game
 
 Function = Callable[..., Any]
 

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from bitlab import bits, pills
-from bitlab.draw.board import folded
 from bitlab.draw.cells import name
 from bitlab.draw.controls import button, choices, live_only, pointed, text_box
 from bitlab.draw.grid import Row, grid
@@ -14,7 +13,8 @@ from bitlab.draw.markup import Html, beside, code, line, stack, table, tag
 from bitlab.fields import CELL
 from bitlab.pills import COLUMNS, LEFT, MAX_LEVEL, RIGHT, ROWS, SIZE, Game
 from bitlab.widgets.base import Widget
-from bitlab.widgets.pills_picture import Walls, game_screen
+from bitlab.widgets.pills.flat_list_picture import folded
+from bitlab.widgets.pills.pictures import Walls, game_screen
 
 _KEYS = {
     "ArrowLeft": "left",

@@ -1,7 +1,7 @@
 import pytest
 
-from bitlab.inventory import ITEMS, LEVELS, Packing, carried_to, handle
 from bitlab.shapes import FULL, is_connected, rotate, slide, to_corner
+from bitlab.widgets.shapes.packing import ITEMS, LEVELS, Packing, carried_to, handle
 
 
 def placements(piece):

@@ -9,7 +9,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from bitlab.checking.driver import fits
 from bitlab.draw.controls import (
     MAX_UPLOAD,
     alert,
@@ -21,11 +20,12 @@ from bitlab.draw.controls import (
     text_box,
 )
 from bitlab.draw.grid import Row, grid, readings
-from bitlab.draw.hexdump import COLUMNS, dump, thumbnail
 from bitlab.draw.markup import Html, badge, beside, code, counted, line, stack, table, tag
 from bitlab.draw.palette import FILLS
-from bitlab.formats import Chunk, contents_of
 from bitlab.widgets.base import Widget
+from bitlab.widgets.driver import fits
+from bitlab.widgets.hex_viewer.formats import Chunk, contents_of
+from bitlab.widgets.hex_viewer.pictures import COLUMNS, dump, thumbnail
 
 Function = Callable[..., Any]
 

@@ -7,8 +7,8 @@ from bitlab.draw.markup import Html, tag
 from bitlab.draw.palette import AMBER, CORAL, DUSK, INK, MINT, MIST, MONO, PINK, SKY, STEEL, WHITE
 from bitlab.draw.shapes import corners, crosses, spoken, tiles
 from bitlab.draw.svg import centred, placed, screen, words
-from bitlab.inventory import Packing, handle
 from bitlab.shapes import FULL, RIGHT_COLUMN, SIDE, SQUARES, Shape, as_hex, squares, to_corner
+from bitlab.widgets.shapes.packing import Packing, handle
 
 _SQUARE = 56
 _COLORS = (SKY, CORAL, MINT, PINK)

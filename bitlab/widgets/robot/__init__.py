@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from bitlab.checking.driver import fits, is_truth
 from bitlab.draw.controls import button, instruction
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, caption, code, line, stack
-from bitlab.draw.robot import PARTS, robot
+from bitlab.draw.robot import PARTS
 from bitlab.widgets.base import Widget
+from bitlab.widgets.driver import fits, is_truth
 from bitlab.widgets.number import NumberWidget
+from bitlab.widgets.robot.pictures import robot
 
 WIDTH = len(PARTS)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from bitlab import bits
-from bitlab.checking.driver import fits, is_truth
 from bitlab.draw.controls import button, choices, instruction, live_only
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, caption, line, stack, tag
 from bitlab.draw.palette import GREEN, ORANGE, PURPLE
 from bitlab.widgets.base import Widget
-from bitlab.widgets.items_picture import ground
+from bitlab.widgets.driver import fits, is_truth
+from bitlab.widgets.items.pictures import ground
 from bitlab.widgets.number import NumberWidget
 
 MAX_FEATURES = 32

@@ -5,17 +5,18 @@ from typing import Any
 
 from bitlab import bits
 from bitlab.checking import describe
-from bitlab.checking.driver import ToyTrouble
 from bitlab.countdown import AnswerError, Solution, combine, deal, judge_answer, solve, splits
 from bitlab.countdown.answers import MAX_ANSWER_LENGTH
 from bitlab.countdown.expressions import printed, tidied
 from bitlab.countdown.rules import LARGE, Game, Tiles, checked_game, checked_tiles, tiles_in
 from bitlab.countdown.subsets import working
 from bitlab.draw.controls import announced, button, choices, instruction, text_box
-from bitlab.draw.countdown import answer_tree, board, hundred_square, subset
+from bitlab.draw.countdown import subset
 from bitlab.draw.markup import Html, badge, beside, caption, card, code, counted, line, stack
 from bitlab.draw.palette import BLUE, GREEN, OCHRE
+from bitlab.errors import ToyTrouble
 from bitlab.widgets.base import Widget
+from bitlab.widgets.countdown.pictures import answer_tree, board, hundred_square
 from bitlab.widgets.number import NumberWidget
 
 MAX_SOLVER_TILES = 4

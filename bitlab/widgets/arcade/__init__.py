@@ -4,12 +4,12 @@ import random
 from collections.abc import Callable
 
 from bitlab.bits import mask
-from bitlab.checking.driver import fits, is_truth
-from bitlab.draw.arcade import cabinet, climb
 from bitlab.draw.controls import announced, button, choices, live_only
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, caption, line, stack
+from bitlab.widgets.arcade.pictures import cabinet, climb
 from bitlab.widgets.base import Widget
+from bitlab.widgets.driver import fits, is_truth
 from bitlab.widgets.number import NumberWidget
 
 INT32 = range(-(1 << 31), 1 << 31)

@@ -16,8 +16,8 @@ from bitlab.tiled.model import ID_MASK, Box
 from bitlab.tiled.picking import Pick, Selection, tiles_at
 from bitlab.tiled.rendering import Reading, render_part
 from bitlab.tiled.sprites import cell_size, exists, is_empty
-from bitlab.widgets import map_picture
 from bitlab.widgets.base import Widget
+from bitlab.widgets.maps import pictures
 
 _KEYS = {"ArrowLeft": "left", "ArrowRight": "right", "ArrowUp": "up", "ArrowDown": "down"}
 _MOST_CELLS = 18, 14  # each is still big enough to click in a narrow window
@@ -134,7 +134,7 @@ class MapViewer(Widget):
             layers = self.tile_map.all_layers
             wrong = Selection(self.tile_map, [game.wrong(layer.gids) for layer in layers])
             tiles = sum(int(np.count_nonzero(layer.gids)) for layer in layers)
-            self._surveys[game] = _Survey(wrong, tiles, map_picture.overview_address(wrong.cells))
+            self._surveys[game] = _Survey(wrong, tiles, pictures.overview_address(wrong.cells))
         return self._surveys[game]
 
     def draw(self) -> Html:
@@ -156,7 +156,7 @@ class MapViewer(Widget):
     def _address(self, game: Game | None) -> str:
         if game not in self._addresses:
             pixels = render_part(self.tile_map, self.window, game.read if game else np.asarray)
-            self._addresses[game] = map_picture.image_address(pixels)
+            self._addresses[game] = pictures.image_address(pixels)
         return self._addresses[game]
 
     def _panels(self, game: Game | None) -> Html:
@@ -169,7 +169,7 @@ class MapViewer(Widget):
         return tag(
             "div",
             [
-                map_picture.panel(self.tile_map, self.window, it, title=name, **marks)
+                pictures.panel(self.tile_map, self.window, it, title=name, **marks)
                 for name, it in sides
             ],
             role="application",
@@ -203,7 +203,7 @@ class MapViewer(Widget):
         if self.window == whole:
             return None
         return beside(
-            map_picture.overview(whole, self.window, self._survey(game).overview),
+            pictures.overview(whole, self.window, self._survey(game).overview),
             stack(
                 caption(f"All {whole.width:,} × {whole.height:,} cells, with any wrong ones lit."),
                 instruction("Click to move the frame."),
@@ -230,9 +230,9 @@ class MapViewer(Widget):
         return stack(
             beside(tag("span", "Layers here"), *tabs, gap=6, align="center"),
             beside(
-                map_picture.thumbnail(self.tile_map, gid, before),
+                pictures.thumbnail(self.tile_map, gid, before),
                 tag("span", "→", aria_hidden="true"),
-                map_picture.thumbnail(self.tile_map, got, after),
+                pictures.thumbnail(self.tile_map, got, after),
                 tag("div", f"{place}: {change}", role="status", style="flex:1;min-width:12em"),
                 gap=8,
                 align="center",

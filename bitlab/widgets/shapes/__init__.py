@@ -4,17 +4,18 @@ import json
 from collections.abc import Callable
 
 from bitlab import bits, shapes
-from bitlab.checking import driver
 from bitlab.draw.controls import announced, button, choices, instruction, key_hint, live_only
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, badge, beside, caption, code, line, prose, stack, tag
 from bitlab.draw.palette import BLUE, GREEN, ORANGE
-from bitlab.draw.shapes import editor, filmstrip, grid_paper, shape
-from bitlab.inventory import LEVELS, Packing, carried_to, handle
+from bitlab.draw.shapes import shape
 from bitlab.shapes import FULL, SQUARES, Shape, as_hex
+from bitlab.widgets import driver
 from bitlab.widgets.base import Widget
-from bitlab.widgets.inventory_picture import inventory
 from bitlab.widgets.number import NumberWidget
+from bitlab.widgets.shapes.packing import LEVELS, Packing, carried_to, handle
+from bitlab.widgets.shapes.packing_picture import inventory
+from bitlab.widgets.shapes.pictures import editor, filmstrip, grid_paper
 
 Move = Callable[[Shape], Shape]
 

@@ -18,14 +18,15 @@ from bitlab.draw.controls import (
 )
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, code, line, stack, tag
-from bitlab.draw.tiles import NAMES, flip_steps, orientations
+from bitlab.draw.tiles import NAMES
 from bitlab.fields import GID
 from bitlab.tiled import MapError, TileMap, load
 from bitlab.tiled.files import bare_name
 from bitlab.tiled.limits import MAX_BYTES
 from bitlab.tiled.reading import load_upload, maps_among
-from bitlab.widgets.map_games import FLOAT32, Function, LearnersGame, ShrinkingGame
-from bitlab.widgets.map_viewer import Game, MapViewer
+from bitlab.widgets.maps.flag_pictures import flip_steps, orientations
+from bitlab.widgets.maps.games import FLOAT32, Function, LearnersGame, ShrinkingGame
+from bitlab.widgets.maps.viewer import Game, MapViewer
 from bitlab.widgets.number import NumberWidget
 
 

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bitlab.checking import STEPS_PER_CALL, Guarded, describe, is_stub
+from bitlab.draw.markup import Html, badge, card, line, listed
+from bitlab.draw.palette import SLATE
+from bitlab.errors import ToyTrouble
 
 STEPS_PER_ACTION = 2_000_000
-
-
-class ToyTrouble(Exception):
-    """Why a toy cannot go on, in words for the learner."""
 
 
 class Driver:
@@ -41,7 +40,7 @@ class Driver:
 
     def __call__(self, *args: Any) -> Any:
         if self.waiting:
-            raise ToyTrouble(waiting_for([self.name]))
+            raise ToyTrouble(_waiting_for([self.name]))
         if self._refusal:
             raise ToyTrouble(f"Your `{self.name}` {self._refusal}")
         if self._guarded.steps_taken > STEPS_PER_ACTION:
@@ -59,11 +58,15 @@ class Driver:
         )
 
 
-def waiting_for(names: Sequence[str]) -> str:
-    *others, last = [f"`{name}`" for name in names]
-    listed = f"{', '.join(others)} and {last}" if others else last
+def _waiting_for(names: Sequence[str]) -> str:
+    functions = listed(f"`{name}`" for name in names)
     them = "it" if len(names) == 1 else "them"
-    return f"Waiting for your {listed}. Once you have written {them}, run this cell again."
+    return f"Waiting for your {functions}. Once you have written {them}, run this cell again."
+
+
+def waiting_card(names: Sequence[str]) -> Html:
+    """Under a toy whose functions are not written yet."""
+    return card(line(badge("Toy", SLATE), _waiting_for(names)), color=SLATE)
 
 
 def is_truth(value: Any) -> bool:

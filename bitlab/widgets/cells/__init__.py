@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from bitlab import bits
-from bitlab.checking.driver import fits
-from bitlab.draw.cells import COLOR_NAMES, KIND_NAMES, empty_tray, portrait, tray
+from bitlab.draw.cells import COLOR_NAMES, KIND_NAMES
 from bitlab.draw.controls import button, choices, instruction, text_box
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, stack, tag
 from bitlab.fields import BLACK, CELL, GRAY, PILL, VIRUS, WHITE
 from bitlab.widgets.base import Widget
+from bitlab.widgets.cells.pictures import empty_tray, portrait, tray
+from bitlab.widgets.driver import fits
 from bitlab.widgets.number import NumberWidget
 
 _COLORS = [f"{n} {name}" for n, name in enumerate(COLOR_NAMES)]

@@ -7,10 +7,10 @@ from bitlab.bits import mask
 from bitlab.draw.controls import announced, button, choices
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, caption, line, stack, tag
-from bitlab.draw.ship import CORNERS, HEADING, Point, window
 from bitlab.fields import Layout
 from bitlab.floats import FLOAT32
 from bitlab.widgets.base import Widget
+from bitlab.widgets.ship.pictures import CORNERS, HEADING, Point, window
 
 DISTANCES = (100, 100_000, 1_000_000, 4_000_000, 10_000_000)
 FIXED = Layout(fraction=16, whole=24)

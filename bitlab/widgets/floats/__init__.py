@@ -4,15 +4,16 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from bitlab import bits, floats
-from bitlab.checking.driver import fits
-from bitlab.draw import floats as pictures
 from bitlab.draw.controls import announced, button, choices, text_box
-from bitlab.draw.floats import ID_WIDTH, PRECISION, spelled, true_digits, two_to
+from bitlab.draw.floats import spelled
 from bitlab.draw.grid import Row, grid
 from bitlab.draw.markup import Html, beside, caption, code, line, stack
 from bitlab.fields import Layout
 from bitlab.floats import FLOAT32, FORMATS
 from bitlab.widgets.base import Widget
+from bitlab.widgets.driver import fits
+from bitlab.widgets.floats import pictures
+from bitlab.widgets.floats.pictures import ID_WIDTH, PRECISION, true_digits, two_to
 from bitlab.widgets.number import NumberWidget
 
 

@@ -1,0 +1,198 @@
+"""A float read aloud, the 24-bit window, and the ruler."""
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_DOWN, Context
+from functools import partial
+from typing import Any
+
+from bitlab.bits import mask
+from bitlab.draw.controls import action
+from bitlab.draw.grid import field_colors
+from bitlab.draw.markup import Html, badge, beside, caption, code, stack, superscript, tag
+from bitlab.draw.palette import AMBER, CORAL, DUSK, INK, MINT, MIST, MONO, PINK, SKY, STEEL
+from bitlab.draw.svg import centred, screen, words
+from bitlab.fields import GID
+from bitlab.floats import FLOAT32, FloatFormat
+
+PRECISION = FLOAT32.stored + 1
+ID_WIDTH, TILE_WIDTH = GID.width, GID["tile_id"].width
+
+_SPECIAL = {
+    "zero": "An exponent and a mantissa of 0 mean zero, with either sign.",
+    "subnormal": "An exponent of 0 means that there is no leading 1: this is a subnormal number.",
+    "infinity": "An exponent of all 1s, with a mantissa of 0, means infinity.",
+    "nan": "An exponent of all 1s, with any other mantissa, means NaN: not a number.",
+}
+
+
+def two_to(power: int) -> str:
+    return f"2{superscript(power)}"
+
+
+def true_digits(number: float) -> str:
+    """All of it, up to 20 digits, where `repr` would write the double nearest to 0.1 as 0.1."""
+    if not math.isfinite(number):
+        return repr(number)
+    shown = Context(prec=20, rounding=ROUND_DOWN).create_decimal(number)
+    digits, e, power = f"{shown:g}".partition("e")
+    return digits + "…" * (shown != number) + e + power
+
+
+def float_reading(pattern: int, layout: FloatFormat) -> Html:
+    """What each field contributes, and the sum that gives the number."""
+    mantissa, exponent, sign = layout.unpack(pattern).values()
+    kind, power, colors = layout.kind(pattern), layout.power(pattern), field_colors(layout)
+    if kind in ("infinity", "nan"):
+        return caption(_SPECIAL[kind])
+    leading = int(kind == "normal")
+    digits = true_digits(leading + mantissa / 2**layout.stored)
+    parts = {
+        "sign": f"{sign} means {'+−'[sign]}",
+        "exponent": f"{exponent} − {layout.bias} = {power}" if exponent else f"0 means {power}",
+        "mantissa": f"{leading} + {mantissa} / {two_to(layout.stored)}",
+    }
+    number, lowest = layout.decode(pattern), power - layout.stored
+    gap = 1 << lowest if 0 <= lowest <= 16 else two_to(lowest)
+    total = f"{'+−'[sign]}{digits} × {two_to(power)} = {'−' * sign}{true_digits(abs(number))}"
+    return stack(
+        beside(
+            *(
+                tag("span", badge(name, colors[name]), code(text.replace("-", "−")))
+                for name, text in parts.items()
+            ),
+            gap=12,
+        ),
+        tag("div", code(total), style="font-size:16px;font-weight:bold"),
+        caption(f"{_SPECIAL.get(kind, '')} Bit 0 is worth {gap} here.".strip()),
+        gap=6,
+    )
+
+
+_digits = partial(centred, font_family=MONO)
+
+
+def _left_of(n: int) -> int:
+    """Where bit n of an ID starts, with the bits standing in fours."""
+    place = ID_WIDTH - 1 - n
+    return 14 + 16 * place + 6 * (place // 4)
+
+
+def _bit(value: int, n: int, y: int, marked: int, **attributes: Any) -> Html:
+    on = value >> n & 1
+    fill = AMBER if marked >> n & 1 else DUSK if not on else PINK if n >= TILE_WIDTH else SKY
+    return tag(
+        "g",
+        tag("rect", x=_left_of(n), y=y, width=15, height=28, rx=3, fill=fill),
+        _digits(on, _left_of(n) + 7.5, y + 19, 13, MIST if fill == DUSK else INK),
+        **attributes,
+    )
+
+
+def _id_label(title: str, value: int, y: int) -> list[Html]:
+    reading = f"flags {value >> TILE_WIDTH:04b}, tile {value & mask(TILE_WIDTH)}"
+    if value >> ID_WIDTH:
+        reading = f"{two_to(ID_WIDTH)}, which needs a 33rd bit"
+    return [
+        words(title, 14, y, 13, font_weight="bold"),
+        words(f"0x{value:08X}: {reading}", 567, y, 13, text_anchor="end", font_family=MONO),
+    ]
+
+
+def window(value: int) -> Html:
+    """A 32-bit ID to click, the 24 bits of it that a float32 keeps, and what comes back."""
+    below = max(value.bit_length() - PRECISION, 0)
+    lost, kept = value & mask(below), int(FLOAT32.nearest(value))
+    left, right = _left_of(below + PRECISION - 1) - 3, _left_of(below) + 18
+    positions = range(ID_WIDTH - 1, -1, -1)
+
+    def switch(n: int) -> Html:
+        label = f"bit {n}: {value >> n & 1}" + ", lost" * (lost >> n & 1)
+        pressed = str(bool(value >> n & 1)).lower()
+        return _bit(value, n, 54, lost, aria_pressed=pressed, **action("toggle", n, label=label))
+
+    drawing = screen(
+        581,
+        198,
+        f"The ID 0x{value:08X} comes back from a float32 as 0x{kept:08X}",
+        _id_label("The ID", value, 24),
+        [_digits(n, _left_of(n) + 7.5, 45, 10, STEEL) for n in positions if n % 4 in (0, 3)],
+        tag(
+            "path",
+            d=f"M{left} 50H{right}V105H{left}zM{left} 86H{right}",
+            fill="none",
+            stroke=MINT,
+            stroke_width=2,
+            stroke_linejoin="round",
+        ),
+        tag("rect", x=left, y=86, width=right - left, height=19, fill=MINT),
+        centred(f"the {PRECISION}-bit window", (left + right) / 2, 100, fill=INK),
+        [switch(n) for n in positions],
+        [_digits("×", _left_of(n) + 7.5, 101, 16, AMBER) for n in positions if lost >> n & 1],
+        _id_label("Back from a float32", kept, 136),
+        [_bit(kept, n, 146, 0) for n in positions],
+        [
+            _digits("^", _left_of(n) + 7.5, 191, 14, AMBER)
+            for n in positions
+            if (kept ^ value) >> n & 1
+        ],
+    )
+    return tag("div", drawing, data_arrows="")
+
+
+def ruler(base: int, offsets: range, results: Sequence[int] | None, chosen: int) -> Html:
+    """Whole numbers near `base`, each with a line to where it was rounded, over the real floats."""
+
+    def x_of(offset: int) -> float:
+        return min(max(30 + 26 * (offset - offsets[0]), 4), 577)
+
+    floats, paths, numbers, misses = [], [], [], 0
+    for i, offset in enumerate(offsets):
+        n, x = base + offset, x_of(offset)
+        real = int(FLOAT32.nearest(n))
+        right = results is None or results[i] == real
+        misses += not right
+        if real == n:
+            floats += [
+                tag("path", d=f"M{x} 146l8 16h-16z", fill=MINT),
+                _digits(f"{offset:+}", x, 178, 11),
+                centred(("even", "odd")[FLOAT32.encode(n) & 1], x, 192, 10, STEEL),
+            ]
+        color = AMBER if offset == chosen else SKY if right else CORAL
+        if results is not None:
+            to = x_of(results[i] - base)
+            paths.append(
+                tag(
+                    "path",
+                    d=f"M{x} 66C{x} 112 {to} 100 {to} 146",
+                    fill="none",
+                    stroke=color,
+                    stroke_width=3.5 if offset == chosen else 1.8,
+                    stroke_dasharray=None if right else "4 4",
+                )
+            )
+        label = f"{offset:+}, which is {n}" + ", rounded wrongly" * (not right)
+        if not right:
+            paths.append(_digits("×", x, 40, 15, CORAL))
+        numbers.append(
+            tag(
+                "g",
+                tag("circle", cx=x, cy=56, r=12, fill=color),
+                _digits(f"{offset:+}", x, 60, 11, INK),
+                aria_pressed=str(offset == chosen).lower(),
+                **action("choose", offset, label=label),
+            )
+        )
+    outcome = "" if results is None else f", of which {misses} are rounded wrongly"
+    drawing = screen(
+        581,
+        222,
+        f"{len(offsets)} whole numbers near {base}{outcome}",
+        words(f"Whole numbers, counted from {base:,}", 18, 22, 13, font_weight="bold"),
+        tag("rect", x=14, y=160, width=553, height=3, rx=1.5, fill=STEEL),
+        paths,
+        floats,
+        numbers,
+        words("The floats, and whether each one's mantissa is even or odd", 18, 212, fill=STEEL),
+    )
+    return tag("div", drawing, data_arrows="")
