@@ -17,6 +17,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.4
+  - platformdirs>=4
   - psutil>=6.0
   - pygments>=2.18
   - tqdm>=4.66

@@ -45,7 +45,7 @@ def one_game() -> Iterator[Result]:
     try:
         import countdown_numbers_solver as peer
     except ImportError:
-        yield Result(what, "skipped: `uv sync --group benchmarks` installs the solver to beat")
+        yield Result(what, "skipped: `--group benchmarks` installs the solver to beat")
         return
     with contextlib.redirect_stdout(io.StringIO()):
         ours, theirs = in_turns(
