@@ -40,7 +40,9 @@ def test_an_export_never_overwrites(tmp_path, capsys):
 
 
 def test_nbgrader_gives_full_marks_to_a_solved_notebook_and_none_to_an_unanswered_one(tmp_path):
-    pytest.importorskip("nbgrader", reason="needs nbgrader: uv run --group dev --extra nbgrader pytest")
+    pytest.importorskip(
+        "nbgrader", reason="needs nbgrader: uv run --group dev --extra nbgrader pytest"
+    )
 
     def nbgrader(*arguments):
         command = [sys.executable, "-m", "nbgrader", *arguments]

@@ -295,8 +295,24 @@ def test_cells_that_fail_ask_flood_hang_or_crash_cost_nothing_else(marked):
     assert result.marks["can_open"].summary == "The check crashed Python."
     assert "ZeroDivisionError" in result.errors[0] and "input" in result.errors[1]
     assert "was stopped after 20 s" in result.warnings[0] and "crashed" in result.warnings[1]
-    (doubt,) = result.doubts  # on a busy computer, a right answer could be as slow
-    assert doubt.startswith("The check of `has_part` was stopped after 20 s.")
+    assert result.doubts == (  # on a busy computer, a right answer could be as slow
+        "The check of `has_part` was stopped after 20 s.",
+        "The check of `can_open` crashed Python.",
+    )
+
+
+def test_an_answer_that_needs_a_stopped_line_is_in_doubt(marked):
+    (doubt,) = marked(short(f"SPAN = {HANG} and 1 << 32", STORED)).doubts
+    assert doubt.startswith("`as_stored` is not solved, and the line `SPAN = ")
+
+
+def test_an_answer_that_needs_a_module_which_only_the_sandbox_lacks_is_in_doubt(
+    marked, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(put(tmp_path / "elsewhere", {"ours.py": "ZERO = 0"}))
+    cells = ["import ours, nowhere", f"{RIGHT} + ours.ZERO", f"{MISSING} + nowhere.ZERO"]
+    (doubt,) = marked(short(*cells)).doubts
+    assert doubt == "`collect` needs `ours`, which the sandbox does not have."
 
 
 def test_the_line_that_took_the_memory_is_the_one_left_out(marked):

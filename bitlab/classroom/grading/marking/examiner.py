@@ -17,7 +17,6 @@ from bitlab.classroom.grading.sandbox.process import (
     Ended,
     Message,
     Process,
-    TooSlow,
 )
 from bitlab.classroom.homework.assignment import data_files, recorded
 from bitlab.course.lessons import support_files
@@ -66,11 +65,8 @@ class Examiner:
             reply = self._ask_judge({"do": "mark", **request})
             feature = reply.get("uncontained")
             mark = self._mark_apart(task, request, feature) if feature else _judged(task, reply)
-        except TooSlow as why:
-            doubt = f"The check of `{task.name}` {why}. A higher --cell-seconds may settle it."
-            mark = Mark("error", f"The check {why}.", doubt=doubt)
-        except Ended as why:
-            mark = Mark("error", f"The check {why}.")
+        except Ended as why:  # on a busy computer, or under low limits, a right answer can do this
+            mark = Mark("error", f"The check {why}.", doubt=f"The check of `{task.name}` {why}.")
         own = (text for text in answer.program if not text.startswith("from bitlab import "))
         return replace(mark, source=shortened("\n\n".join(own)))
 

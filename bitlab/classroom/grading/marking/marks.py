@@ -157,18 +157,21 @@ class _Marking:
         raised = self.own(run.raised)
         result.errors = [f"The {_line(each)} {why}." for each, why in raised.items()][:MAX_ERRORS]
         for name, mark in result.marks.items():
-            needed = {name} | plan.names_in(mark.source).used
-            causes = (each for each in run.raised if plan.names_in(each.text).bound & needed)
-            cause = None if mark.ok else next(causes, None)
-            if cause in raised:
-                result.warnings.append(
-                    f"`{name}` is not solved, and the {_line(cause)} {raised[cause]}."
-                )
-            why = mark.summary + (run.raised[cause] if cause else "")
-            if (module := re.search(r"No module named '(\w+)'", why)) and find_spec(module[1]):
-                result.doubts += (
-                    f"`{name}` needs `{module[1]}`, which the sandbox does not have.",
-                )
+            if not mark.ok:
+                self.note_cause(name, mark, run, result)
+
+    def note_cause(self, name: str, mark: Mark, run: Run, result: Result) -> None:
+        """An unsolved answer may need a statement that failed, perhaps because of the sandbox."""
+        needed, troubles = {name} | plan.names_in(mark.source).used, run.raised | run.stopped
+        cause = next((each for each in troubles if plan.names_in(each.text).bound & needed), None)
+        note = f"`{name}` is not solved, and the {_line(cause)} {troubles[cause]}." if cause else ""
+        module = re.search(r"No module named '(\w+)'", mark.summary + note)
+        if cause in run.stopped:
+            result.doubts += (note,)
+        elif module and find_spec(module[1]):
+            result.doubts += (f"`{name}` needs `{module[1]}`, which the sandbox does not have.",)
+        elif cause in self.own(troubles):
+            result.warnings.append(note)
 
 
 def _line(statement: plan.Statement) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bitlab.classroom.grading.limits import Limits
 from bitlab.classroom.grading.marking.answers import Place
 from bitlab.classroom.grading.marking.plan import Statement
-from bitlab.classroom.grading.sandbox.process import Ended, Message, Process, TooBig
+from bitlab.classroom.grading.sandbox.process import START_SECONDS, Ended, Message, Process, TooBig
 
 
 class Answer(NamedTuple):
@@ -43,7 +43,7 @@ def run_notebook(
         with closing(start()) as sandbox:
             deadline = deadline or monotonic() + limits.notebook_seconds
             growth: dict[Statement, int] = {}
-            sandbox.ask({"do": "open_notebook", "exercises": names}, limits.cell_seconds)
+            sandbox.ask({"do": "open_notebook", "exercises": names}, START_SECONDS)
             for number, statement in enumerate(statements):
                 if statement._replace(is_rerun=False) in run.stopped:
                     continue
