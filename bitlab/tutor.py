@@ -12,7 +12,7 @@ from bitlab.checking import (
     Domain,
     Exercise,
     Failure,
-    FaultyStandard,
+    FaultyReference,
     Outcome,
     Recorded,
     Status,
@@ -25,7 +25,7 @@ from bitlab.checking import (
     judge,
     name_of,
     or_none,
-    with_guarded_standards,
+    with_guarded_reference,
 )
 from bitlab.draw import feedback, grid
 from bitlab.draw.markup import Picture
@@ -91,22 +91,17 @@ def _exercise(which: Exercise | str | Callable[..., Any]) -> Exercise:
     return _look_up(name, Course.in_use.exercises, "exercise", advice)
 
 
-def check(
-    function: Callable[..., Any], exercise: Exercise | str | None = None, *, name: str | None = None
-) -> Verdict:
+def check(function: Callable[..., Any], exercise: Exercise | str | None = None) -> Verdict:
     """Judge a function and show the verdict.
 
     The exercise is an Exercise or the name of one, and by default the function's own name.
-    `name` is another spelling of `exercise`.
     """
     if not callable(function):
         raise TypeError(
             f"check needs the function itself, not a value of type {type(function).__name__}: "
             "write check(collect), with no quotes and no brackets after the name"
         )
-    if exercise is not None and name is not None:
-        raise TypeError("check takes an exercise or a name, not both")
-    exercise = _exercise(next(which for which in (exercise, name, function) if which is not None))
+    exercise = _exercise(function if exercise is None else exercise)
     if Course.in_use.exercises.get(exercise.name) is not exercise:
         return _check_outside_course(function, exercise)
     verdict = judge(function, exercise)
@@ -138,8 +133,8 @@ def _check_outside_course(function: Callable[..., Any], exercise: Exercise) -> V
     """It counts toward no progress or mark, and the solution may be the one at fault."""
     name = name_of(function, exercise.name)
     try:
-        verdict = judge(function, with_guarded_standards(replace(exercise, name=name)))
-    except FaultyStandard as fault:
+        verdict = judge(function, with_guarded_reference(replace(exercise, name=name)))
+    except FaultyReference as fault:
         note = f"So `{name}` was not judged. Mend that, or leave the input out with `where`."
         verdict = Verdict(exercise=name, status="error", summary=str(fault), notes=(note,))
     verdict = replace(verdict, exercise=exercise.name)

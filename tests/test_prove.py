@@ -183,7 +183,6 @@ def test_z3_is_loaded_only_for_a_proof():
         (lambda: prove(spelled, counting, x=WORD, effort=0), ValueError, "effort"),
         (lambda: Whole(5, 4), ValueError, "no whole numbers"),
         (lambda: Bits(10**9), ValueError, "width"),
-        (lambda: check(spelled, "collect", name="collect"), TypeError, "not both"),
     ],
 )
 def test_a_bad_call_says_what_to_change(call, error, says):
@@ -205,7 +204,3 @@ def test_check_takes_an_exercise_and_keeps_it_out_of_the_courses_progress():
     assert check(lambda items: sorted(items)[-1], largest).status == "passed"
     assert check(lambda items: sorted(items)[0], largest).mistake == "That is the smallest."
     assert "largest" not in tutor._statuses
-
-
-def test_check_still_takes_a_name_by_keyword():
-    assert check(lambda a, b: a | b, name="collect").status == "proved"

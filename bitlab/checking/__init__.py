@@ -13,7 +13,7 @@ and each imports only from the layers above it:
 """
 
 from bitlab.checking.borrowing import borrowed
-from bitlab.checking.claims import FaultyStandard, claim, name_of, with_guarded_standards
+from bitlab.checking.claims import FaultyReference, claim, name_of, with_guarded_reference
 from bitlab.checking.declarations import (
     ANY_CODE,
     Exercise,
@@ -77,7 +77,7 @@ __all__ = [
     "Examples",
     "Exercise",
     "Failure",
-    "FaultyStandard",
+    "FaultyReference",
     "Finding",
     "Function",
     "Guarded",
@@ -133,5 +133,5 @@ __all__ = [
     "screen",
     "search",
     "thorough_cases",
-    "with_guarded_standards",
+    "with_guarded_reference",
 ]

@@ -13,7 +13,7 @@ WATCHED_STEPS = 10_000  # watching every call is slow, so only a sample of input
 
 
 def borrowed(guarded: Guarded, cases: Sequence[Case], exercise: Exercise) -> str:
-    """The name of a function of this package that the answer leans on, or ""."""
+    """The name of a function of this package that the answer calls, or ""."""
     names: list[str] = []
     home = getattr(exercise.solution, "__module__", None)  # `int.bit_count` has none
 

@@ -28,7 +28,7 @@ class Claim(Exercise):
         return same(wanted, got) and same(got, wanted)
 
 
-class FaultyStandard(Exception):
+class FaultyReference(Exception):
     """The reference, or `where`, gave no usable result. That is no fault of the answer."""
 
 
@@ -77,14 +77,14 @@ def _calling_order(names: list[str], functions: Iterable[Function]) -> list[str]
     return names
 
 
-class _Standard:
-    """Calls the reference or `where` under guard, and raises FaultyStandard if it fails."""
+class _GuardedReference:
+    """Calls the reference or `where` under guard, and raises FaultyReference if it fails."""
 
     def __init__(self, function: Function, name: str, of: Exercise) -> None:
         self.function, self._name, self._exercise = function, name, of
         self._guarded = of.guarded(function)
         if refusal := self._guarded.refuses(of.inputs.names):
-            raise FaultyStandard(f"`{name}` {refusal}")
+            raise FaultyReference(f"`{name}` {refusal}")
 
     def __call__(self, *args: Any) -> Any:
         outcome = self._guarded.run(args, self._exercise.steps * self._exercise.effort)
@@ -96,7 +96,7 @@ class _Standard:
             return outcome.value
         arguments = zip(self._exercise.inputs.names, args, strict=True)
         call = f"{self._name}({', '.join(f'{n}={describe(v)}' for n, v in arguments)})"
-        raise FaultyStandard(f"`{call}` {fault}{'.' * (fault[-1] not in '.?')}")
+        raise FaultyReference(f"`{call}` {fault}{'.' * (fault[-1] not in '.?')}")
 
 
 def _incomparable(value: Any) -> Other | None:
@@ -107,18 +107,18 @@ def _incomparable(value: Any) -> Other | None:
     return value if isinstance(value, Other) else None
 
 
-def with_guarded_standards(given: Exercise) -> Exercise:
-    """The same exercise, for a solution and a `where` that no test has vouched for."""
+def with_guarded_reference(given: Exercise) -> Exercise:
+    """The same exercise, for a solution and a `where` that may themselves be faulty."""
     inputs = given.inputs
     if isinstance(inputs, Product) and inputs.where:
         domains = dict(zip(inputs.names, inputs.domains, strict=True))
-        inputs = Product(domains, _Standard(inputs.where, "where", given))
-    quick = _Standard(given.quick or given.solution, reference_name(given), given)
+        inputs = Product(domains, _GuardedReference(inputs.where, "where", given))
+    quick = _GuardedReference(given.quick or given.solution, reference_name(given), given)
     return replace(given, inputs=inputs, quick=quick)
 
 
 def unguarded(function: Callable[..., Any]) -> Callable[..., Any]:
-    return function.function if isinstance(function, _Standard) else function
+    return function.function if isinstance(function, _GuardedReference) else function
 
 
 def reference_name(of: Exercise) -> str:

@@ -1,13 +1,13 @@
 """Examples stand in for functions that an exercise must not carry: its solution, for one."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 from bitlab.checking.inputs import Cases, Domain
 from bitlab.checking.running.encoding import encoded
-from bitlab.checking.running.guard import Args, Guarded, Outcome
+from bitlab.checking.running.guard import Args, Outcome
 
 
 def key_of(args: Args) -> str:
@@ -52,7 +52,3 @@ class Recorded:
 
     def __call__(self, *args: Any) -> Any:
         return self.run(args).value
-
-
-def runnable(function: Callable[..., Any]) -> Guarded | Recorded:
-    return function if isinstance(function, Recorded) else Guarded(function)

@@ -14,6 +14,8 @@ from bitlab.fields import Layout
 
 MAX_BITS = 4_096
 MAX_BOUNDARY_CASES = 3_000
+PROBES = 100  # boundaries, and as many random inputs
+FIRST_PROBES, LATER_PROBES = 30, 60  # of a Cases: its first inputs, and some from all the rest
 # These two are multiplied by an exercise's effort.
 EXHAUSTIVE_LIMIT = 65_536
 RANDOM_CASES = 1_000
@@ -44,7 +46,7 @@ class Domain:
 
     @cached_property
     def edges(self) -> list[int]:
-        """The codes where mistakes gather, the likeliest first."""
+        """The boundary values, such as 0 and 2**31, with those that catch most mistakes first."""
         width = max(self.high, -self.low).bit_length()
         near = [0, 1, self.high, self.low, 2, 3, -1, *self._extra_edges, self.high - 1]
         near += [mask(width) // 3, mask(width) // 3 * 2, *range(4, 9)]
@@ -133,7 +135,6 @@ class Product:
         self.domains = tuple(domains.values())
         self.where = where
         self.size = math.prod(domain.high - domain.low + 1 for domain in self.domains)
-        self.complete = self.is_complete()
 
     def is_complete(self, effort: int = 1) -> bool:
         """Whether `cases` gives every input."""
@@ -182,7 +183,7 @@ class Product:
     @cached_property
     def probes(self) -> list[Case]:
         """A short, varied list on which to compare two functions' behaviour."""
-        return list(self.allowed(dict.fromkeys(self._boundaries(100) + self._samples(100))))
+        return list(self.allowed(dict.fromkeys(self._boundaries(PROBES) + self._samples(PROBES))))
 
     def simpler(self, case: Case) -> Iterator[Case]:
         """Neighbours of a failing case that are easier to read."""
@@ -238,7 +239,8 @@ class Cases:
 
     @property
     def probes(self) -> list[Case]:
-        return self._cases[:30] + self._cases[30 :: len(self._cases) // 60 + 1]
+        stride = len(self._cases) // LATER_PROBES + 1
+        return self._cases[:FIRST_PROBES] + self._cases[FIRST_PROBES::stride]
 
     def simpler(self, case: Case) -> Iterator[Case]:
         return iter(())

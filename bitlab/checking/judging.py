@@ -43,12 +43,12 @@ def judge(answer: Callable[..., Any], exercise: Exercise) -> Verdict:
         note = "This is the faulty code as given. Mend it, run its cell, then run this one."
         return replace(failed, status="unattempted", notes=(note, *stated_rules))
 
-    def check_mended(mended: Callable[..., Any]) -> Failure | Verdict:
-        other = Trial(exercise, mended)
+    def check_repaired(repaired: Callable[..., Any]) -> Failure | Verdict:
+        other = Trial(exercise, repaired)
         result = search(other)
         return result if isinstance(result, Failure) else _held_to_rules(result, other)
 
-    failed = or_none(explained, failed, trial, failure, check_mended) or failed
+    failed = or_none(explained, failed, trial, failure, check_repaired) or failed
     review = or_none(rules.review, exercise.rules, trial.guarded) if exercise.rules else None
     broken = review[0] if review else None
     return (

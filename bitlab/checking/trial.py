@@ -22,7 +22,7 @@ class Failure:
 
     @property
     def ran_away(self) -> bool:
-        return self.outcome.problem is not None and self.outcome.problem.kind == "stopped"
+        return self.outcome.was_stopped
 
 
 class Trial:

@@ -85,7 +85,7 @@ class Verdict:
     line: str = ""  # the learner's own line, where the call broke
     broke_at: tuple[MarkedLine, ...] = ()  # that line, with the part that broke marked
     findings: tuple[Finding, ...] = ()  # `mistake` is their text
-    repair: str | None = None  # mended definitions, which pass when run after the answer's own
+    repair: str | None = None  # repaired definitions, which pass when run after the answer's own
     on_examples: bool = False  # a handout's check, which can vouch for nothing but its examples
     trace: tuple[TraceLine, ...] = ()
     printed: str = ""
@@ -106,7 +106,7 @@ class Verdict:
 
     @property
     def lead(self) -> str | None:
-        """What the findings amount to, where mending them is known to be enough."""
+        """The sentence before the findings. None unless fixing them is known to be enough."""
         count = {1: "One slip", 2: "Two slips", 3: "Three slips"}.get(len(self.findings))
         if self.repair is None or not count:
             return None

@@ -1,4 +1,4 @@
-"""Explains a failure: the slips to mend, a listed mistake, or at least a pattern."""
+"""Explains a failure: the slips to fix, a listed mistake, or at least a pattern."""
 
 import ast
 import os
@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from bitlab.checking.claims import FaultyStandard
+from bitlab.checking.claims import FaultyReference
 from bitlab.checking.examples import Examples
 from bitlab.checking.explaining.mistakes import Seen, listed_mistake, probed
 from bitlab.checking.explaining.patterns import is_right_when_it_ends, shared_pattern
-from bitlab.checking.explaining.trace import tell
+from bitlab.checking.explaining.trace import trace_of
 from bitlab.checking.repair import messages
 from bitlab.checking.repair.search import Check, Repair, find_repair
-from bitlab.checking.running.places import Span, excerpt
+from bitlab.checking.running.places import excerpt
 from bitlab.checking.running.program import EditableCopy
 from bitlab.checking.running.watching import Step, Watcher
 from bitlab.checking.trial import Failure, Trial
@@ -22,9 +22,10 @@ from bitlab.checking.verdict import Finding, TraceLine, Verdict
 
 Result = TypeVar("Result")
 
-RUNAWAY_STEPS_TOLD = 300
+RUNAWAY_STEPS_TRACED = 300
+# Shares of the repair search's usual work.
 EFFORT_BESIDE_A_LISTED_MISTAKE = 0.25
-EFFORT_ON_A_RUNAWAY = 0.5  # stopping it has used up much of the wait
+EFFORT_ON_A_RUNAWAY = 0.5  # the learner has already waited for it to be stopped
 EFFORT_ON_A_SLOW_METHOD = 0.08  # its edits are slow too, and seldom help
 
 
@@ -35,7 +36,7 @@ def or_none(work: Callable[..., Result], *args: Any) -> Result | None:
     """
     try:
         return work(*args)
-    except FaultyStandard:  # a proof's reference broke on an input that only the diagnosis tried
+    except FaultyReference:  # a proof's reference broke on an input that only the diagnosis tried
         return None
     except Exception:
         if os.environ.get("BITLAB_DEBUG"):
@@ -44,11 +45,11 @@ def or_none(work: Callable[..., Result], *args: Any) -> Result | None:
 
 
 def explained(failed: Verdict, trial: Trial, failure: Failure, check: Check) -> Verdict:
-    """The verdict with its causes and its trace. `check` judges a mended answer."""
-    stage = EditableCopy(trial.exercise.guarded(trial.guarded.answer))
-    trace, last_step = or_none(_traced, stage, trial, failure) or ((), None)
+    """The verdict with its causes and its trace. `check` judges a repaired answer."""
+    editable = EditableCopy(trial.exercise.guarded(trial.guarded.answer))
+    trace, last_step = or_none(_traced, editable, trial, failure) or ((), None)
     seen = probed(trial, failure)
-    listed = or_none(listed_mistake, trial, stage.program, failure, seen)
+    listed = or_none(listed_mistake, trial, editable.program, failure, seen)
     effort = EFFORT_BESIDE_A_LISTED_MISTAKE if listed else 1
     if failure.ran_away:
         is_slow = or_none(is_right_when_it_ends, trial, seen)
@@ -72,29 +73,29 @@ def explained(failed: Verdict, trial: Trial, failure: Failure, check: Check) -> 
         repair=repair.source if repair else None,
         edits=len(repair.edits) if repair else 0,
         on_examples=isinstance(trial.exercise.inputs, Examples),
-        broke_at=excerpt([Span(*problem.where)]) if problem and problem.where else (),
+        broke_at=excerpt([problem.where]) if problem and problem.where else (),
         trace=trace,
         notes=() if findings else or_none(_pattern, trial, failure, seen) or (),
     )
 
 
 def _traced(
-    stage: EditableCopy, trial: Trial, failure: Failure
+    editable: EditableCopy, trial: Trial, failure: Failure
 ) -> tuple[tuple[TraceLine, ...], Step | None]:
     """The failing call step by step, and the last step of the answer's own function."""
-    if not stage.program.definitions:
+    if not editable.program.definitions:
         return (), None
-    watcher, inputs = Watcher(stage), trial.exercise.inputs
+    watcher, inputs = Watcher(editable), trial.exercise.inputs
     outcome = watcher.run(
-        failure.case.args, RUNAWAY_STEPS_TOLD if failure.ran_away else trial.exercise.steps
+        failure.case.args, RUNAWAY_STEPS_TRACED if failure.ran_away else trial.exercise.steps
     )
     if bool(outcome.problem) != bool(failure.outcome.problem):
         return (), None  # it depends on earlier calls, so this run is not the one that failed
-    parameters = zip(stage.program.main.args.args, inputs.domains, strict=False)
+    parameters = zip(editable.program.main.args.args, inputs.domains, strict=False)
     bit_names = [parameter.arg for parameter, domain in parameters if domain.width]
     own = [step for step in watcher.steps if step.call.caller is None]
     last = own[-1] if own and not watcher.is_cut_short else None
-    return tell(watcher, bit_names, ended=not failure.ran_away), last
+    return trace_of(watcher, bit_names, ended=not failure.ran_away), last
 
 
 def _findings(repair: Repair) -> Iterator[Finding]:
@@ -104,7 +105,7 @@ def _findings(repair: Repair) -> Iterator[Finding]:
 
 
 def _from_the_result(trial: Trial, failure: Failure, last_step: Step | None) -> Iterator[Finding]:
-    """What can be said of an answer that no small edit mends."""
+    """What can be said of an answer that no small edit fixes."""
     outcome, returns = failure.outcome, trial.exercise.returns
     got, wanted = outcome.value, failure.wanted
     if outcome.problem:

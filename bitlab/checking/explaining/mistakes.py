@@ -1,24 +1,23 @@
 """Recognises a mistake that the exercise lists, by the answer's results and by its code."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from bitlab.checking.declarations import Mistake
-from bitlab.checking.examples import Recorded, runnable
+from bitlab.checking.examples import Recorded
 from bitlab.checking.explaining.matching import constructs, matches
 from bitlab.checking.inputs import Case, in_strides
 from bitlab.checking.running.guard import Guarded, Outcome
 from bitlab.checking.running.places import excerpt, span_of
-from bitlab.checking.running.plain_data import same
 from bitlab.checking.running.program import Program
 from bitlab.checking.trial import Failure, Trial
 from bitlab.checking.verdict import Finding
 
-PROBE_STEPS = 5_000  # for one input; one that needs more tells nothing
-PROBING_STEPS = 150_000
+PROBE_STEPS = 5_000  # for one input; a call that needs more is ignored
+PROBING_STEPS = 150_000  # for all the inputs together
 RUNAWAY_PROBING_STEPS = 20_000  # a runaway's steps may be slow ones
-RUNAWAY_SHORTCUT = 10  # a listed mistake need not run as long, to be seen running away too
-MORE_CASES = 1_500
+RUNAWAY_SHORTCUT = 10  # a listed mistake counts as endless after a tenth of the usual steps
+MORE_CASES = 1_500  # tried only once a mistake has matched on the probes
 
 Seen = list[tuple[Case, Outcome]]
 Known = Guarded | Recorded
@@ -40,7 +39,8 @@ def probed(trial: Trial, failure: Failure, cases: Iterable[Case] | None = None) 
 def listed_mistake(trial: Trial, program: Program, failure: Failure, seen: Seen) -> Finding | None:
     more: Seen | None = None
     for mistake in trial.exercise.mistakes:
-        known = runnable(mistake.function)
+        function = mistake.function
+        known = function if isinstance(function, Recorded) else Guarded(function)
         finding = _in_code(mistake, known, trial, program)
         if not finding or not _behave_alike(known, trial, failure, seen):
             continue
@@ -71,19 +71,14 @@ def _behave_alike(known: Known, trial: Trial, failure: Failure, seen: Seen) -> b
     def alike(a: Outcome, b: Outcome) -> bool:
         if a.problem or b.problem:  # the text of an error, or the reason for a stop
             return bool(a.problem and b.problem and a.problem.text == b.problem.text)
-        any_order = trial.exercise.any_order
-        return isinstance(a.value, float) == isinstance(b.value, float) and same(
-            a.value, b.value, any_order=any_order
-        )
+        same_kind = isinstance(a.value, float) == isinstance(b.value, float)
+        return same_kind and trial.exercise.agrees(a.value, b.value)
 
-    def cut_short(outcome: Outcome) -> bool:
-        return not failure.ran_away and bool(outcome.problem and outcome.problem.kind == "stopped")
-
-    def pairs() -> Iterator[tuple[Outcome, Outcome]]:
-        steps = trial.exercise.steps // (RUNAWAY_SHORTCUT if failure.ran_away else 1)
-        yield known.run(failure.case.args, steps), failure.outcome
-        yield from ((known.run(case.args, PROBE_STEPS), yours) for case, yours in seen)
-
+    steps = trial.exercise.steps // (RUNAWAY_SHORTCUT if failure.ran_away else 1)
+    if not alike(known.run(failure.case.args, steps), failure.outcome):
+        return False
+    # A probe has few steps, so being stopped says nothing, unless that is the very failure.
+    pairs = ((known.run(case.args, PROBE_STEPS), yours) for case, yours in seen)
     return all(
-        alike(a, b) or (i and (cut_short(a) or cut_short(b))) for i, (a, b) in enumerate(pairs())
+        alike(a, b) or (not failure.ran_away and (a.was_stopped or b.was_stopped)) for a, b in pairs
     )

@@ -11,7 +11,8 @@ from bitlab.checking.running.plain_data import same
 from bitlab.checking.trial import Trial
 
 MIN_EVIDENCE = 4  # fewer failures than this share things by chance
-MIN_ENDED = 10
+MIN_ENDED = 10  # calls that must end, before an answer is called slow and not wrong
+MAX_PASSING_SHARE = 1 / 4  # of the passing inputs that may also meet the failures' condition
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,9 @@ class _Miss:
     got: Any
 
 
-def _was_stopped(outcome: Outcome) -> bool:
-    return outcome.problem is not None and outcome.problem.kind == "stopped"
-
-
 def is_right_when_it_ends(trial: Trial, seen: list[tuple[Case, Outcome]]) -> bool:
     """Whether many of these calls ended, and each of those gave the solution's result."""
-    ended = [(case, outcome) for case, outcome in seen if not _was_stopped(outcome)]
+    ended = [(case, outcome) for case, outcome in seen if not outcome.was_stopped]
     return len(ended) >= MIN_ENDED and all(
         not outcome.problem and trial.exercise.agrees(trial.wanted(case), outcome.value)
         for case, outcome in ended
@@ -37,7 +34,7 @@ def is_right_when_it_ends(trial: Trial, seen: list[tuple[Case, Outcome]]) -> boo
 def shared_pattern(trial: Trial, seen: list[tuple[Case, Outcome]]) -> str | None:
     """A sentence that is true of every failure among these calls, if one says something."""
     exercise = trial.exercise
-    if any(_was_stopped(outcome) for _, outcome in seen):
+    if any(outcome.was_stopped for _, outcome in seen):
         slow = "Among the inputs tried, it is right whenever it finishes. It may only be too slow."
         return slow if is_right_when_it_ends(trial, seen) else None
     if exercise.accept:
@@ -56,7 +53,11 @@ def shared_pattern(trial: Trial, seen: list[tuple[Case, Outcome]]) -> str | None
     for text, holds in _conditions(trial):
         # The condition must pick out the failures, not merely be common.
         passing = sum(map(holds, hits))
-        if all(holds(miss.args) for miss in misses) and passing <= len(hits) / 4 and hits:
+        if (
+            all(holds(miss.args) for miss in misses)
+            and passing <= len(hits) * MAX_PASSING_SHARE
+            and hits
+        ):
             return f"Among the inputs tried, it fails only when {text}."
     if all(isinstance(miss.wanted, int) and isinstance(miss.got, int) for miss in misses):
         for text, true_of in _differences(drawn=exercise.returns is not None):
@@ -66,7 +67,7 @@ def shared_pattern(trial: Trial, seen: list[tuple[Case, Outcome]]) -> str | None
 
 
 def _moved_position(trial: Trial, misses: list[_Miss]) -> str | None:
-    """Whether the results are the right ones for the position next door."""
+    """Whether the results are the right ones for a position one higher or lower."""
     inputs = trial.exercise.inputs
     for (i, domain), step in itertools.product(enumerate(inputs.domains), (1, -1)):
         if not (isinstance(domain, Whole) and isinstance(inputs, Product)) or inputs.where:

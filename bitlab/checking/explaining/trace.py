@@ -1,4 +1,4 @@
-"""Tells a failing call step by step: the learner's lines, and the values that each one made."""
+"""Shows a failing call step by step: the learner's lines, and the values that each one made."""
 
 import ast
 from collections import Counter
@@ -9,31 +9,32 @@ from typing import Any
 from bitlab.bits import binary, bits_needed
 from bitlab.checking.running.places import excerpt, span_of, written
 from bitlab.checking.running.plain_data import describe
+from bitlab.checking.running.syntax import MASKING
 from bitlab.checking.running.watching import Call, Snapshot, Step, Watcher
 from bitlab.checking.verdict import TraceLine
 
 MAX_STEPS_SHOWN = 30
+STEPS_BEFORE_GAP = 20  # where there are more, the rest of those shown are the last ones
 MAX_CALLS_SHOWN = 2  # of each function, apart from the call that was checked
 MAX_LABEL = 44
 MAX_BITS_SHOWN = 72
 SHORT_LOOP = 3  # passes; all are shown
 
-_MASKING = (ast.BitAnd, ast.BitOr, ast.BitXor)
 _SHIFTS = (ast.LShift, ast.RShift)
 
 
-def tell(watcher: Watcher, bit_names: Collection[str], *, ended: bool) -> tuple[TraceLine, ...]:
+def trace_of(watcher: Watcher, bit_names: Collection[str], *, ended: bool) -> tuple[TraceLine, ...]:
     """`bit_names` are parameters to show as bits. A call that has not `ended` has no last pass."""
     ended = ended and not watcher.is_cut_short
     steps = list(_worth_showing(watcher.steps, ended))
     cut = len(steps) - MAX_STEPS_SHOWN
-    teller = _Teller(bit_names, ended)
+    writer = _Writer(bit_names, ended)
     lines: list[TraceLine] = []
     for i, step in enumerate(steps):
-        told = list(teller.tell(step))
-        if cut <= 0 or not MAX_STEPS_SHOWN * 2 // 3 <= i < MAX_STEPS_SHOWN * 2 // 3 + cut:
-            lines += told
-        elif i == MAX_STEPS_SHOWN * 2 // 3:
+        written_lines = list(writer.lines_of(step))
+        if cut <= 0 or not STEPS_BEFORE_GAP <= i < STEPS_BEFORE_GAP + cut:
+            lines += written_lines
+        elif i == STEPS_BEFORE_GAP:
             lines.append(TraceLine("note", 0, "… more steps …"))
     if lines and not ended:
         lines.append(TraceLine("note", 0, "… and so on."))
@@ -85,13 +86,13 @@ def _aligned(numbers: list[int]) -> dict[int, str]:
     return {number: " ".join(row) for number, *row in zip(numbers, *kept, strict=True)}
 
 
-class _Teller:
+class _Writer:
     def __init__(self, bit_names: Collection[str], ended: bool) -> None:
         self._bit_names, self._ended = set(bit_names), ended
-        self._last_told: dict[tuple[Call, str], Any] = {}
+        self._last_shown: dict[tuple[Call, str], Any] = {}
         self._last_line: TraceLine | None = None
 
-    def tell(self, step: Step) -> Iterator[TraceLine]:
+    def lines_of(self, step: Step) -> Iterator[TraceLine]:
         depth, statement = _depth(step), step.statement
         if isinstance(statement, ast.For | ast.While) and self._is_head(step):
             loop, n = step.within[-1]
@@ -128,7 +129,7 @@ class _Teller:
         """A label, the number if it is drawn as bits, and the value as text."""
         values: dict[Any, list[Any]] = {}
         for node, value in step.values:
-            if isinstance(node, ast.BinOp) and isinstance(node.op, _MASKING):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, MASKING):
                 masks = (side for side in (node.left, node.right) if isinstance(side, ast.Constant))
                 values.update((side, [side.value]) for side in masks)
             values.setdefault(node, []).append(value)
@@ -142,8 +143,8 @@ class _Teller:
             as_bits &= len(seen) == 1 and type(last) is int and bits_needed(last) <= MAX_BITS_SHOWN
             texts = [_text(value) for value in (seen if len(seen) <= 4 else [*seen[:2], last])]
             if is_named:
-                before = self._last_told.get((step.call, label))
-                self._last_told[step.call, label] = texts[-1]
+                before = self._last_shown.get((step.call, label))
+                self._last_shown[step.call, label] = texts[-1]
                 is_result = isinstance(statement, ast.Return) and node is statement.value
                 is_news = is_store or is_result or set(texts) != {before}
                 if not is_news and (not as_bits or label in read):
@@ -166,7 +167,7 @@ class _Teller:
         found: set[ast.AST] = set()
         for node, _ in step.values:
             match node:
-                case ast.BinOp(left, op, right) if isinstance(op, _MASKING):
+                case ast.BinOp(left, op, right) if isinstance(op, MASKING):
                     found |= {node, left, right}
                 case ast.BinOp(operand, ast.LShift() | ast.RShift()) | ast.UnaryOp(
                     ast.Invert(), operand
@@ -177,9 +178,9 @@ class _Teller:
                 case ast.Name(id=name) if name in self._bit_names:
                     found.add(node)
         match step.statement:
-            case ast.AugAssign(ast.Name(id=name), op, value) if isinstance(op, _MASKING + _SHIFTS):
+            case ast.AugAssign(ast.Name(id=name), op, value) if isinstance(op, MASKING + _SHIFTS):
                 self._bit_names.add(name)
-                found |= {value} if isinstance(op, _MASKING) else set()
+                found |= {value} if isinstance(op, MASKING) else set()
             case ast.Assign([ast.Name(id=name)], value) if value in found:
                 self._bit_names.add(name)
         return found

@@ -18,7 +18,7 @@ def _on_real_value(apply: Callable[..., Any]) -> Any:
     return lambda self, *args: apply(self._real(), *args)
 
 
-class Spelling:
+class _Sequence:
     _real: Callable[[], Any]
 
     __eq__, __ne__ = _on_real_value(operator.eq), _on_real_value(operator.ne)
@@ -36,7 +36,7 @@ class Spelling:
         return getattr(self._real(), name)
 
 
-class Bytes(Spelling):
+class Bytes(_Sequence):
     def __init__(self, items: list[Number]) -> None:
         self._items = items
 
@@ -53,7 +53,7 @@ class Bytes(Spelling):
         return Bytes(self._items[index]) if isinstance(index, slice) else self._items[index]
 
 
-class BinaryText(Spelling):
+class BinaryText(_Sequence):
     """A prefix, then the digits of a number that is not negative: at least `width` of them."""
 
     def __init__(self, number: Number, width: int = 1, prefix: str = "") -> None:
@@ -87,7 +87,7 @@ class BinaryText(Spelling):
             return self._width == 1 and not self._prefix and self._number == int(other)
         return self._real() == other
 
-    __hash__ = Spelling.__hash__
+    __hash__ = _Sequence.__hash__
 
     def count(self, *args: Any) -> Any:
         return self._number.bit_count() if args == ("1",) else self._real().count(*args)
@@ -154,7 +154,7 @@ def _int(*args: Any, **options: Any) -> Any:
 
 
 def real(value: Any) -> Any:
-    return value._real() if isinstance(value, Spelling) else pinned(value)
+    return value._real() if isinstance(value, _Sequence) else pinned(value)
 
 
 class _Builtin:

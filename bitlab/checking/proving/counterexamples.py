@@ -14,7 +14,7 @@ from bitlab.checking.verdict import Status, Verdict
 STEPS_PER_CHECK = 3_000_000
 STEPS_WORTH_A_PROOF = 400_000  # where trying every input takes more, z3 may well be quicker
 ENOUGH_TO_JUDGE_PACE = 5_000  # inputs; by then the boundaries and the random ones have run
-MAX_SUSPECTS = 100
+MAX_SUSPECTS = 100  # numbers in the answer's code that are tried as inputs
 
 
 def search(trial: Trial) -> Failure | Verdict:

@@ -28,7 +28,7 @@ from bitlab.checking.trial import Failure, Trial
 
 # Each is multiplied by the exercise's effort.
 MAX_QUERIES = 400
-HUNTING_QUERIES = 40  # once a proof is out of reach, a counterexample may not be
+QUERIES_AFTER_GIVING_UP = 40  # with no proof to be had, they may still find a counterexample
 STEPS_PER_PATH = 20_000
 
 Decisions = tuple[tuple[Term, bool], ...]
@@ -82,8 +82,8 @@ class Proof:
         self.trial, self.inputs, self.effort = trial, exercise.inputs, exercise.effort
         self.terms = Terms()
         self.brief = brief
-        self.queries_left = (HUNTING_QUERIES if brief else MAX_QUERIES) * self.effort
-        self.hunting_queries = 0 if brief else HUNTING_QUERIES * self.effort
+        self.queries_left = (QUERIES_AFTER_GIVING_UP if brief else MAX_QUERIES) * self.effort
+        self.queries_after_giving_up = 0 if brief else QUERIES_AFTER_GIVING_UP * self.effort
         self.deciding_lines: Counter[str] = Counter()
         self.obstacle: Obstacle | None = None  # the first that was met
         self.met_an_input = False
@@ -157,7 +157,7 @@ class Proof:
 
     def _give_up(self, obstacle: Obstacle) -> None:
         self.obstacle = self.obstacle or obstacle
-        self.queries_left = min(self.queries_left, self.hunting_queries)
+        self.queries_left = min(self.queries_left, self.queries_after_giving_up)
         self.solver.economise()
 
     def _too_many_paths(self) -> Obstacle:

@@ -174,6 +174,8 @@ def _on_real_value(apply: Callable[..., Any]) -> Any:
 
 
 class Symbolic:
+    """Acts as the integer `value`, and builds the formula for each result as it goes."""
+
     def __init__(self, path: Path, value: int, term: Term) -> None:
         self._path, self._value, self._term = path, value, term
 

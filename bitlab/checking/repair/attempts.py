@@ -15,6 +15,16 @@ from bitlab.checking.running.program import Program
 
 MAX_RANKED = 250
 
+# What moves a wrong program up or down the queue. The unit is that of an edit's cost.
+DISCOUNT_PER_LATER_EDIT = 0.8
+PENALTY_FOR_CONSTANT_RESULT = 0.5
+WEIGHT_OF_GAIN, WORST_GAIN = 1.5, -0.4
+BONUS_FOR_ONLY_GAINS = 0.9
+WEIGHT_OF_LIKENESS, LEAST_LIKENESS, MOST_LIKENESS = 0.22, -2, 5
+PENALTY_FOR_SAME_PLACE, PENALTY_FOR_SAME_RESULTS = 0.3, 0.04
+# The same, for choosing among single edits that all work.
+BONUS_PER_LIKENESS, PENALTY_PER_UNLIKENESS = 0.1, 0.3
+
 
 @dataclass(eq=False)
 class Attempt:
@@ -48,6 +58,7 @@ class Attempt:
 
     @property
     def only_gains(self) -> bool:
+        """Whether the last edit put some input right, and made none worse."""
         pairs = list(zip(self.parent.scores, self.scores, strict=False)) if self.parent else []
         return all(now >= was for was, now in pairs) and any(now == 1 > was for was, now in pairs)
 
@@ -63,7 +74,7 @@ class Attempt:
             (own - goal).total() + (goal - own).total()
             for own in ((self.parent or self).shapes, self.shapes)
         )
-        return max(-2, min(before - after, 5))
+        return max(LEAST_LIKENESS, min(before - after, MOST_LIKENESS))
 
 
 def shapes_of(program: Program) -> Counter[Any]:
@@ -90,31 +101,34 @@ def ranked(attempts: list[Attempt], goal: Counter[Any]) -> Iterator[tuple[float,
     def by_results(attempt: Attempt) -> float:
         first, *rest = attempt.outcomes
         is_constant = len(rest) > 2 and all(other.value == first.value for other in rest)
-        cost = attempt.cost - 0.8 * (len(attempt.edits) - 1) + 0.5 * is_constant
-        return cost - 1.5 * max(attempt.gain, -0.4) - 0.9 * attempt.only_gains
+        cost = attempt.cost - DISCOUNT_PER_LATER_EDIT * (len(attempt.edits) - 1)
+        cost += PENALTY_FOR_CONSTANT_RESULT * is_constant
+        cost -= WEIGHT_OF_GAIN * max(attempt.gain, WORST_GAIN)
+        return cost - BONUS_FOR_ONLY_GAINS * attempt.only_gains
 
     best = sorted(attempts, key=by_results)[:MAX_RANKED]
-    ranks = {
-        attempt: by_results(attempt) - 0.22 * attempt.likeness_gained(goal) for attempt in best
-    }
-    seen: Counter[Any] = Counter()  # so that the first few are not all one edit in disguise
+    ranks = {a: by_results(a) - WEIGHT_OF_LIKENESS * a.likeness_gained(goal) for a in best}
+    seen: Counter[Any] = Counter()  # so that the first few are not all versions of one edit
     for attempt in sorted(ranks, key=ranks.__getitem__):
         place, results = attempt.edits[-1].spans, tuple(attempt.scores)
-        sameness = 0.3 * (seen[place] + seen[place, results]) + 0.04 * seen[results]
+        sameness = PENALTY_FOR_SAME_PLACE * (seen[place] + seen[place, results])
+        sameness += PENALTY_FOR_SAME_RESULTS * seen[results]
         yield ranks[attempt] + sameness, attempt
         seen.update([place, results, (place, results)])
 
 
-def likeliest_first(rivals: list[Attempt], goal: Counter[Any]) -> list[Attempt]:
-    """Of single edits that all seem to mend the answer, which undoes what the learner did?"""
+def likeliest_first(candidates: list[Attempt], goal: Counter[Any]) -> list[Attempt]:
+    """Of single edits that all seem to fix the answer, which undoes what the learner did?"""
 
     def rank(attempt: Attempt) -> float:
-        # An edit may work only by making some code idle. Then that code is the slip.
-        is_idling = any(_removes(other.edits[0], attempt.edits[0]) for other in rivals)
+        # An edit may work only because it makes some code do nothing, as `+ 1` to `+ 0` does.
+        # Removing that code is then the better explanation.
+        disables_code = any(_removes(other.edits[0], attempt.edits[0]) for other in candidates)
         likeness = attempt.likeness_gained(goal)
-        return attempt.cost - (0.1 if likeness > 0 else 0.3) * likeness + is_idling
+        weight = BONUS_PER_LIKENESS if likeness > 0 else PENALTY_PER_UNLIKENESS
+        return attempt.cost - weight * likeness + disables_code
 
-    return sorted(rivals, key=rank)
+    return sorted(candidates, key=rank)
 
 
 def _removes(removal: Edit, edit: Edit) -> bool:

@@ -55,7 +55,7 @@ def _read(tokens: list[str], atoms: list[ast.AST], node: ast.AST) -> Any:
         new = parsed(" ".join(tokens), *atoms)
     except SyntaxError:
         return None
-    # Brackets that happen to make `a != b == c` may mend an answer, but nobody meant that.
+    # Brackets that happen to make `a != b == c` may fix an answer, but nobody meant that.
     return new if ast.dump(new) != ast.dump(node) and _chains(new) <= _chains(node) else None
 
 

@@ -1,4 +1,4 @@
-"""What an edit is, and what those who propose edits know about the answer."""
+"""What an edit is, and what is known about the answer when edits are proposed."""
 
 import ast
 from collections.abc import Iterable
@@ -11,18 +11,27 @@ from bitlab.checking.running.places import Span, span_of
 from bitlab.checking.running.program import Program, Swaps
 from bitlab.checking.trial import Failure
 
-HOLE = "__hole__"
+HOLE = "__hole__"  # a variable that stands in for a number that is still to be chosen
+MAX_EARLINESS = 0.1  # added to the cost of an edit on the first line; less on later ones
 
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """One change, and the slip that it would undo. The likelier the slip, the lower the cost."""
+    """One change, and the slip that it would undo.
+
+    The likelier the slip, the lower the cost, and the sooner the edit is tried. Each edit's cost is
+    written where it is proposed, on this scale:
+
+        below 1   a well-known slip, such as `+` for `|`
+        1 to 2    one wrong or missing operator, name, number or statement
+        above 2   a missing step or condition, or a whole new expression
+    """
 
     slip: Slip
     cost: float
     swaps: Swaps
     spans: tuple[Span | None, ...]  # what to underline
-    kind: object = None  # edits of one kind are also tried all at once, as one habit
+    kind: object = None  # edits of one kind are also tried all at once, as one repeated slip
     # Where the swaps hold HOLE, the value to put there. Many values then need one compilation.
     value: int | None = None
 
@@ -62,7 +71,7 @@ _NAMED = (ast.Name, ast.arg)
 
 @dataclass
 class Observed:
-    """What running some code on a few inputs showed. Nodes are known by span, to outlive edits."""
+    """What running some code on a few inputs showed. The key is a span, as edits replace nodes."""
 
     kinds: dict[Span | None, set[type]] = field(default_factory=dict)
     variables: dict[str, set[Any]] = field(default_factory=dict)  # their values, input by input
@@ -71,6 +80,8 @@ class Observed:
 
 @dataclass
 class Context:
+    """The answer and the solution, and what was seen when they ran."""
+
     program: Program
     failure: Failure | None
     observed: Observed
@@ -148,7 +159,7 @@ class Context:
     @cached_property
     def _earliness(self) -> dict[ast.AST, float]:
         lines = sorted({node.lineno for node in self.nodes})
-        return {node: 0.1 * (1 - lines.index(node.lineno) / len(lines)) for node in self.nodes}
+        return {n: MAX_EARLINESS * (1 - lines.index(n.lineno) / len(lines)) for n in self.nodes}
 
     @cached_property
     def model_numbers(self) -> list[int]:

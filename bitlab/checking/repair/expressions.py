@@ -28,6 +28,7 @@ RANGE_OFF_BY_ONE = Slip(
     "off by one", "This bound is off by one. A `range` or a slice stops just before its end."
 )
 _NOT_NEEDED = Slip(STEP_TOO_MANY, "This part should not be there.")
+_WRONG_VALUE = Slip("a wrong value", "This is not the value that is needed here.")
 _ORDER = Slip("the wrong order", "These come in the wrong order.")
 _POSITION = Slip(
     "a position for a bit's value",
@@ -106,8 +107,7 @@ def _other_names(node: Any, context: Context) -> Iterator[Edit]:
                 slip = Slip("a fixed number for a variable", message)
                 yield swap(node, name(other), slip, 1.45, kind=(node.value, other))
         case ast.BinOp() | ast.Call() | ast.Subscript() if not context.is_result(node):
-            slip = Slip("a wrong value", "This is not the value that is needed here.")
-            yield from (swap(node, name(other), slip, 2.7) for other in alike)
+            yield from (swap(node, name(other), _WRONG_VALUE, 2.7) for other in alike)
 
 
 def _other_constants(node: Any, context: Context) -> Iterator[Edit]:
@@ -118,19 +118,19 @@ def _other_constants(node: Any, context: Context) -> Iterator[Edit]:
             )
             yield swap(node, parsed(word), slip, 0.8, kind="quoted")
         case ast.Constant(None | bool() | str() as old):
-            slip = Slip("a wrong value", "This is not the value that is needed here.")
             texts = [n.value for n in context.model.parents if isinstance(n, ast.Constant)]
             others = (
                 [t for t in texts if type(t) is str] if type(old) is str else [None, True, False]
             )
             for other in dict.fromkeys([*others, 0, *[""] * (type(old) is str)]):
                 if repr(other) != repr(old):
-                    yield swap(node, changed(node, value=other), slip, 1.3, kind=(old, repr(other)))
+                    yield swap(
+                        node, changed(node, value=other), _WRONG_VALUE, 1.3, kind=(old, repr(other))
+                    )
         case ast.Constant(int()) | ast.UnaryOp(ast.USub(), ast.Constant()) | ast.List([]):
-            slip = Slip("a wrong value", "This is not the value that is needed here.")
             if context.is_result(node):
                 for text in ("None", "[]", "float('inf')", "-float('inf')", "[[]]", "False"):
-                    yield swap(node, parsed(text), slip, 1.6)
+                    yield swap(node, parsed(text), _WRONG_VALUE, 1.6)
 
 
 def _indexed(node: ast.Name, other: str, known: dict[str, set[type]]) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bitlab.checking.repair.edits import Context, Edit, name, names_in, parsed, swap
-from bitlab.checking.repair.messages import Slip
+from bitlab.checking.repair.messages import MISSING_MASK, MISSING_SHIFT, Slip
 from bitlab.checking.repair.statements import blocks
 from bitlab.checking.rules import SYMBOLS
 from bitlab.checking.running.places import span_of
@@ -16,6 +16,9 @@ from bitlab.checking.running.syntax import changed, with_children
 MAX_PIECE = 16  # nodes of an expression; a statement may have twice as many
 MAX_SHARE = 0.65  # of the solution in one piece, or of the answer that it replaces
 MAX_REPLACEMENTS = 160
+MAX_TRANSLATIONS = 6  # of one piece, with different choices of the learner's variables
+WEIGHT_OF_SHARED_TOKENS = 1.5  # in ranking replacements, against 1 for each token that differs
+NODES_PER_COST = 40  # a piece of this many nodes adds 1 to its edit's cost
 
 _WRONG_PART = Slip("a wrong expression", "This part does not work out what is needed here.")
 _WRONG_TEST = Slip("a wrong test", "This test does not ask what is needed here.")
@@ -27,12 +30,11 @@ _ALWAYS = Slip(
     "a missing condition", "This should happen only in some cases: a condition is missing."
 )
 _UNFINISHED = Slip("a missing step", "This needs one more step before it is used.")
-_NO_MASK = Slip(
-    "a missing mask",
-    "This still has bits that do not belong. How do you keep only the ones that you want?",
-)
-_NO_SHIFT = Slip("a missing shift", "These bits are not in the place where they are needed.")
-_STEPS: dict[type, Slip] = {ast.BitAnd: _NO_MASK, ast.LShift: _NO_SHIFT, ast.RShift: _NO_SHIFT}
+_STEPS: dict[type, Slip] = {
+    ast.BitAnd: MISSING_MASK,
+    ast.LShift: MISSING_SHIFT,
+    ast.RShift: MISSING_SHIFT,
+}
 
 
 def size(node: ast.AST) -> int:
@@ -54,8 +56,8 @@ def _renamed(node: Any, names: Mapping[str, Any]) -> Any:
     if isinstance(node, ast.Name) and node.id in names:
         new = names[node.id]
         return ast.Name(new, node.ctx) if isinstance(new, str) else _renamed(new, {})
-    twin = with_children(node, lambda child: _renamed(child, names))
-    return type(twin)(**dict(ast.iter_fields(twin))) if node._attributes else twin
+    copy = with_children(node, lambda child: _renamed(child, names))
+    return type(copy)(**dict(ast.iter_fields(copy))) if node._attributes else copy
 
 
 class _Model:
@@ -107,7 +109,8 @@ class _Model:
             else best
         )
 
-    def spellings(self, node: ast.AST) -> Iterator[Any]:
+    def translations(self, node: ast.AST) -> Iterator[Any]:
+        """This piece of the solution, written with the learner's variables in a few ways."""
         constants = {n: m for n, m in self._meanings.items() if n not in self._variables}
         for meanings in (constants, self._meanings) if isinstance(node, ast.expr) else (constants,):
             piece = _renamed(node, meanings)
@@ -120,7 +123,7 @@ class _Model:
                 for variable in free
             ]
             if size(piece) <= min(self._largest, MAX_PIECE * (1 + isinstance(node, ast.stmt))):
-                for chosen in itertools.islice(itertools.product(*choices), 6):
+                for chosen in itertools.islice(itertools.product(*choices), MAX_TRANSLATIONS):
                     yield _renamed(piece, self._functions | dict(zip(free, chosen, strict=True)))
 
 
@@ -140,7 +143,7 @@ def edits(context: Context) -> Iterator[Edit]:
         p
         for n in values
         if type(n) not in (ast.Constant, ast.Slice, ast.Starred)
-        for p in model.spellings(n)
+        for p in model.translations(n)
     )
     asked = [
         n
@@ -149,9 +152,9 @@ def edits(context: Context) -> Iterator[Edit]:
         or getattr(parents[n], "test", None) is n
         or isinstance(parents[n], ast.BoolOp)
     ]
-    tests = _distinct(piece for node in asked for piece in model.spellings(node))
+    tests = _distinct(piece for node in asked for piece in model.translations(node))
     simple = ast.Assign | ast.AugAssign | ast.Expr | ast.If
-    steps = _distinct(p for n in parents if isinstance(n, simple) for p in model.spellings(n))
+    steps = _distinct(p for n in parents if isinstance(n, simple) for p in model.translations(n))
     yield from _replacements(context, pieces)
     yield from _wrappings(context, pieces)
     yield from _conditions(context, tests)
@@ -177,16 +180,17 @@ def _replacements(context: Context, pieces: list[Any]) -> Iterator[Edit]:
         own, worked_out = _tokens(node), set(context.variables(node)) - given
         for piece, tokens in piece_tokens:
             if worked_out & own.keys() and not worked_out & tokens.keys():
-                continue  # it would pass by going round the learner's work, and mend none of it
+                continue  # it would bypass what the learner worked out, and not fix it
             distance = (own - tokens).total() + (tokens - own).total()
             is_test = isinstance(piece, ast.Compare | ast.BoolOp)
             if is_test <= context.is_condition(node) and _fits(piece, node, context):
-                ranked.append((distance - 1.5 * (own & tokens).total(), node, piece))
+                shared = WEIGHT_OF_SHARED_TOKENS * (own & tokens).total()
+                ranked.append((distance - shared, node, piece))
     ranked.sort(key=lambda entry: entry[0])
     for _, node, piece in ranked[:MAX_REPLACEMENTS]:
         if ast.dump(node) != ast.dump(piece):
             slip = _WRONG_TEST if context.kinds(node) == {bool} else _WRONG_PART
-            yield swap(node, _renamed(piece, {}), slip, 2.5 + size(node) / 20)
+            yield swap(node, _renamed(piece, {}), slip, 2.5 + 2 * size(node) / NODES_PER_COST)
 
 
 def _wrappings(context: Context, pieces: list[Any]) -> Iterator[Edit]:
@@ -205,19 +209,23 @@ def _wrappings(context: Context, pieces: list[Any]) -> Iterator[Edit]:
             halves.append(changed(piece, args=[name("_0"), *piece.args[1:]]))
     for half in _distinct(iter(halves)):
         template, slip = ast.unparse(half), _STEPS.get(type(getattr(half, "op", None)), _UNFINISHED)
-        if slip is _NO_SHIFT and getattr(half.left, "id", "") != "_0":
+        if slip is MISSING_SHIFT and getattr(half.left, "id", "") != "_0":
             slip = _UNFINISHED
         for node in context.values:
             is_result = context.is_result(node)
             is_used = is_result or type(node) in (ast.BinOp, ast.Name, ast.Call, ast.Subscript)
             if is_used and context.kinds(node) != {bool} and _fits(half, node, context):
-                cost = (1.9 if is_result else 2.3) + size(half) / 40 + context.earliness(node)
+                cost = (
+                    (1.9 if is_result else 2.3)
+                    + size(half) / NODES_PER_COST
+                    + context.earliness(node)
+                )
                 yield swap(node, parsed(template, node), slip, cost)
 
 
 def _conditions(context: Context, tests: list[Any]) -> Iterator[Edit]:
     for test, negated in itertools.product(tests, (False, True)):
-        cost = 2.1 + 0.2 * negated + size(test) / 40
+        cost = 2.1 + 0.2 * negated + size(test) / NODES_PER_COST
         for node in context.nodes:
             if not _fits(test, node, context):
                 continue
@@ -239,7 +247,7 @@ def _insertions(context: Context, steps: list[Any]) -> Iterator[Edit]:
         what = "case" if isinstance(step, ast.If) else "step"
         for node in block:
             if span_of(node) and _fits(step, node, context):
-                cost = 2.2 + size(step) / 40
+                cost = 2.2 + size(step) / NODES_PER_COST
                 slip = Slip(f"a missing {what}", f"A {what} is missing before this line.")
                 yield swap(node, [_renamed(step, {}), node], slip, cost)
                 if node is block[-1] and not isinstance(node, ast.Return):

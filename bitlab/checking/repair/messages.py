@@ -36,10 +36,6 @@ EQUALS_ONE = (
     "AND leaves a bit where it was, so the result is that bit's value, such as 8. It is 1 only "
     "for bit 0. What does the result equal when the bit is off?"
 )
-SHIFT_BINDS_LOOSELY = (
-    "`+` and `-` are done before a shift, so `1 << n - 1` means `1 << (n - 1)`. "
-    "Brackets say which you mean."
-)
 NOT_BINDS_TIGHTLY = (
     "`~` is done before a shift, and the shift then brings in 0s on the right, which wipe the "
     "bits below as well. Which of the two should happen first?"
@@ -74,3 +70,10 @@ FLOAT_FOR_INT = (
     "Which step first gives a float?"
 )
 TEXT_FOR_NUMBER = "That is a string. Return the value itself, not the text that spells it."
+
+# Slips that more than one kind of edit can find.
+MISSING_MASK = Slip(
+    "a missing mask",
+    "This still has bits that do not belong. How do you keep only the ones that you want?",
+)
+MISSING_SHIFT = Slip("a missing shift", "These bits are not in the place where they are needed.")

@@ -8,36 +8,33 @@ from typing import Any
 from bitlab.checking.repair import messages
 from bitlab.checking.repair.edits import HOLE, Context, Edit, name, names_in, parsed
 from bitlab.checking.repair.expressions import off_by_one
-from bitlab.checking.repair.messages import Slip
+from bitlab.checking.repair.messages import MISSING_MASK, MISSING_SHIFT, Slip
 from bitlab.checking.running.places import span_of, written
+from bitlab.checking.running.syntax import MASKING
 
 MAX_NEW_BITS = 256  # of a number that an edit writes in
-_MASKING = (ast.BitAnd, ast.BitOr, ast.BitXor)
+MAX_NEW_SHIFT = 128
+MAX_NEW_ARGUMENT = 1 << 16  # a library's function might take it for the size of an array
 SOLVE = "solve"  # the kind of an edit whose mask is to be found bit by bit, from its value
 
 WRONG_MASK = Slip("a wrong mask", "This mask does not have its 1s in the right places.")
 _WRONG_NUMBER = Slip("a wrong number", "This is not the number that is needed here.")
 _WRONG_SHIFT = Slip("a wrong shift", "This shifts by the wrong number of places.")
 _ONLY_32 = Slip("32 bits for 64", messages.ONLY_32_BITS)
-_NO_MASK = Slip(
-    "a missing mask",
-    "This still has bits that do not belong. How do you keep only the ones that you want?",
-)
-_NO_SHIFT = Slip("a missing shift", "These bits are not in the place where they are needed.")
 _NO_OFFSET = Slip("a missing step", "This is out by the same amount every time.")
 
 
 def edits(context: Context) -> Iterator[Edit]:
-    twins: dict[int, list[Any]] = {}
+    uses_of: dict[int, list[Any]] = {}
     for node in context.values:
         value = context.constants.get(node.id) if isinstance(node, ast.Name) else None
         if isinstance(node, ast.Constant) and type(node.value) is int:
             value = node.value
         if value is not None:
-            twins.setdefault(value, []).append(node)
+            uses_of.setdefault(value, []).append(node)
         elif context.may_be(node, int) and type(node) not in (ast.Constant, ast.Compare):
             yield from _left_out(node, context)
-    for value, nodes in twins.items():
+    for value, nodes in uses_of.items():
         groups = [[node] for node in nodes] + [nodes] * (len(nodes) > 1)
         in_role = {_role(node, context): [] for node in nodes}  # type: ignore[var-annotated]
         for node in nodes:
@@ -55,7 +52,7 @@ def _role(node: ast.AST, context: Context) -> type:
 def _names_a_mask(statement: Any, context: Context) -> bool:
     names = names_in(statement.targets) if isinstance(statement, ast.Assign) else []
     uses = (node for node in context.nodes if getattr(node, "id", None) in names)
-    return any(_role(use, context) in (*_MASKING, ast.Invert, ast.LShift) for use in uses)
+    return any(_role(use, context) in (*MASKING, ast.Invert, ast.LShift) for use in uses)
 
 
 def _differences(context: Context) -> list[int]:
@@ -71,7 +68,7 @@ def _other_numbers(old: int, nodes: list[Any], context: Context) -> Iterator[Edi
     parent = context.program.parents[first]
     is_shift = role in (ast.LShift, ast.RShift) and getattr(parent, "left", None) is not first
     digits = written(first).lower().replace("_", "")
-    is_mask = role in (*_MASKING, ast.Invert) or (
+    is_mask = role in (*MASKING, ast.Invert) or (
         digits[:2] in ("0x", "0b") and _names_a_mask(parent, context)
     )
     is_mask &= old != 0
@@ -103,14 +100,8 @@ def _other_numbers(old: int, nodes: list[Any], context: Context) -> Iterator[Edi
     choices += [(new, slip, 1.5) for new in near]
     template = Edit(slip, 0, {node: name(HOLE) for node in nodes}, tuple(map(span_of, nodes)))
     tried = {old}
-    # A library's function is not metered, and might take a number for the size of an array.
-    allowed = (
-        range(129)
-        if is_shift
-        else range(-1 << 16, 1 << 16)
-        if role is ast.Call
-        else range(-1 << MAX_NEW_BITS, 1 << MAX_NEW_BITS)
-    )
+    largest = MAX_NEW_ARGUMENT if role is ast.Call else 1 << MAX_NEW_BITS
+    allowed = range(MAX_NEW_SHIFT + 1) if is_shift else range(-largest, largest)
     for new, its_slip, cost in choices:
         if new not in tried and new in allowed:
             tried.add(new)
@@ -128,18 +119,20 @@ def _left_out(node: Any, context: Context) -> Iterator[Edit]:
     cost = (
         1.3 + context.earliness(node) if is_result else 1.45 if isinstance(node, ast.BinOp) else 1.6
     )
-    steps = [("&", _NO_MASK, cost, masks)] if context.widths or context.has_bit_operators else []
-    if steps and (is_result or role in (*_MASKING, ast.Compare, ast.Add)):
+    steps = (
+        [("&", MISSING_MASK, cost, masks)] if context.widths or context.has_bit_operators else []
+    )
+    if steps and (is_result or role in (*MASKING, ast.Compare, ast.Add)):
         shifts = [
             *small,
             *(n.bit_length() - 1 for n in numbers),
             *((n & -n).bit_length() - 1 for n in numbers),
         ]
-        steps += [(symbol, _NO_SHIFT, cost + 0.3, shifts) for symbol in (">>", "<<")]
+        steps += [(symbol, MISSING_SHIFT, cost + 0.3, shifts) for symbol in (">>", "<<")]
     if is_result or isinstance(node, ast.BinOp):
         offsets = [*_differences(context), *numbers, *(-number for number in numbers)]
         varies = any(isinstance(part, ast.Name) for part in ast.walk(node))
-        fixed = WRONG_MASK if role in (*_MASKING, ast.Invert) else _WRONG_NUMBER
+        fixed = WRONG_MASK if role in (*MASKING, ast.Invert) else _WRONG_NUMBER
         slip = _NO_OFFSET if varies else fixed
         steps.append(("+", slip, cost + 0.6, [n for n in offsets if abs(n) > 1]))
     for symbol, slip, its_cost, values in steps:

@@ -30,7 +30,7 @@ from bitlab.checking.running.places import between, keyword, span_of
 from bitlab.checking.running.syntax import changed
 
 WRONG_OPERATOR = "a wrong operator"
-WRONG_COMPARISON = "a wrong comparison"
+_WRONG_COMPARISON = Slip("a wrong comparison", "This comparison asks the wrong question.")
 
 _FAMILIES = ((Add, Sub), (BitAnd, BitOr, BitXor), (LShift, RShift), (Mult, FloorDiv, Mod, Div))
 _DOES: dict[type, str] = {
@@ -148,7 +148,7 @@ def _comparison(node: ast.Compare) -> Iterator[Edit]:
         others = [*(_ORDERS if old in _ORDERS else ()), _OPPOSITES[old]]
         others += [_MEANT[old]] if old in _MEANT else []
         for new in dict.fromkeys(other for other in others if other is not old):
-            slip, cost = Slip(WRONG_COMPARISON, "This comparison asks the wrong question."), 1.3
+            slip, cost = _WRONG_COMPARISON, 1.3
             if {old, new} in _BOUNDARIES:
                 message = (
                     "This comparison is wrong at its boundary. "
@@ -161,13 +161,14 @@ def _comparison(node: ast.Compare) -> Iterator[Edit]:
             yield swap(node, changed(node, ops=ops), slip, cost, at, (old, new))
     match node:
         case ast.Compare(BinOp(op=BitAnd()), [ast.Eq() | ast.NotEq() as op], [ast.Constant(1)]):
-            mended = changed(node, ops=[_OPPOSITES[type(op)]()], comparators=[ast.Constant(0)])
+            against_zero = changed(
+                node, ops=[_OPPOSITES[type(op)]()], comparators=[ast.Constant(0)]
+            )
             slip = Slip("comparing a masked bit with 1", messages.EQUALS_ONE)
-            yield swap(node, mended, slip, 0.6, span_of(node.comparators[0]), "== 1")
+            yield swap(node, against_zero, slip, 0.6, span_of(node.comparators[0]), "== 1")
         case ast.Compare(BinOp(op=BitAnd()) as left, [_], [right]):
-            slip = Slip(WRONG_COMPARISON, "This comparison asks the wrong question.")
             for template in ("_0 != 0", "_0 == 0"):
-                edit = swap(node, parsed(template, left), slip, 1.8)
+                edit = swap(node, parsed(template, left), _WRONG_COMPARISON, 1.8)
                 yield replace(edit, spans=(between(left, right), span_of(right)))
 
 

@@ -24,15 +24,17 @@ from bitlab.checking.running.watching import Snapshot, Watcher
 from bitlab.checking.trial import Failure
 
 OBSERVED_PER_INPUT = 600  # steps and values
-HABIT_COST = 0.15  # on top of one edit's, for the same edit everywhere
+REPEAT_COST = 0.15  # on top of one edit's, for the same edit everywhere
 
 # Answers that have passed, which are not to blame when a later answer calls them.
 PASSED: WeakSet[FunctionType] = WeakSet()
 
 
-def observe(stage: EditableCopy, program: Program, calls: Sequence[tuple[Args, int]]) -> Observed:
+def observe(
+    editable: EditableCopy, program: Program, calls: Sequence[tuple[Args, int]]
+) -> Observed:
     """The types and values that a program's parts take on these arguments, within these steps."""
-    watcher, observed = Watcher(stage, program), Observed()
+    watcher, observed = Watcher(editable, program), Observed()
     for i, (args, steps) in enumerate(calls if program.definitions else ()):
         watcher.run(args, steps, OBSERVED_PER_INPUT)
         for node, value in (pair for step in watcher.steps for pair in step.values):
@@ -48,20 +50,20 @@ def observe(stage: EditableCopy, program: Program, calls: Sequence[tuple[Args, i
 
 def context_of(
     exercise: Exercise,
-    stage: EditableCopy,
+    editable: EditableCopy,
     model: EditableCopy | None,
     calls: Sequence[tuple[Args, int]],
     failure: Failure | None = None,
 ) -> Context:
-    home = next(iter(stage.program.definitions)).__globals__
+    home = next(iter(editable.program.definitions)).__globals__
     domains = (*exercise.inputs.domains, exercise.returns)
     return Context(
-        program=stage.program,
+        program=editable.program,
         failure=failure,
-        observed=observe(stage, stage.program, calls),
+        observed=observe(editable, editable.program, calls),
         model=model.program if model else Program({}),
         model_observed=observe(model, model.program, calls) if model else Observed(),
-        constants={n: home[n] for n in _free_names(stage.program) if type(home.get(n)) is int},
+        constants={n: home[n] for n in _free_names(editable.program) if type(home.get(n)) is int},
         widths=tuple(sorted({domain.width for domain in domains if domain and domain.width})),
     )
 
@@ -89,7 +91,7 @@ def likely_edits(
     return [numbers.filled(e) for e in edits if e.cost <= max_cost and e.kind != numbers.SOLVE]
 
 
-def borrowed_edits(context: Context) -> list[Edit]:
+def edits_from_solution(context: Context) -> list[Edit]:
     return _gathered(from_solution.edits(context), context) if context.model.definitions else []
 
 
@@ -97,10 +99,10 @@ def _gathered(edits: Iterable[Edit], context: Context) -> list[Edit]:
     program = context.program
     solved = (d for f, d in program.definitions.items() if f in PASSED and d is not program.main)
     settled = {node for definition in solved for node in ast.walk(definition)}
-    return _with_habits([edit for edit in edits if settled.isdisjoint(edit.swaps)])
+    return _with_repeats([edit for edit in edits if settled.isdisjoint(edit.swaps)])
 
 
-def _with_habits(edits: list[Edit]) -> list[Edit]:
+def _with_repeats(edits: list[Edit]) -> list[Edit]:
     """A slip that is made in several places is one slip."""
     by_kind: dict[object, list[Edit]] = defaultdict(list)
     for edit in edits:
@@ -111,6 +113,6 @@ def _with_habits(edits: list[Edit]) -> list[Edit]:
         if len(swaps) > 1:
             spans = tuple(span for edit in group for span in edit.spans)
             edits.append(
-                replace(group[0], cost=group[0].cost + HABIT_COST, swaps=swaps, spans=spans)
+                replace(group[0], cost=group[0].cost + REPEAT_COST, swaps=swaps, spans=spans)
             )
     return edits

@@ -1,4 +1,4 @@
-"""Which answers may be edited and run, and an edited one as the learner would have to type it."""
+"""Decides whether an answer is safe to edit and run, and makes functions of an edited one."""
 
 import ast
 from collections.abc import Callable
@@ -32,7 +32,7 @@ def is_safe_to_edit(guarded: Guarded) -> bool:
     if any(
         function.__closure__ or function.__globals__ is not home for function in copy.definitions
     ):
-        return False  # its definitions could not be run again by themselves
+        return False  # a repair is given as top-level definitions, and these are not
     if not isinstance(getattr(answer, "__wrapped__", answer), FunctionType):
         return False
     nodes = (node for definition in copy.definitions.values() for node in ast.walk(definition))
@@ -41,12 +41,12 @@ def is_safe_to_edit(guarded: Guarded) -> bool:
 
 
 @dataclass(frozen=True)
-class Mended:
+class Repaired:
     source: str  # the definitions that changed
     function: Callable[..., Any]
 
 
-def repaired(written: Program, edited: Program) -> Mended:
+def repaired(written: Program, edited: Program) -> Repaired:
     """New functions among a copy of the learner's names.
 
     No `def` is run, so no decorator, default value or annotation is evaluated a second time.
@@ -73,4 +73,4 @@ def repaired(written: Program, edited: Program) -> Mended:
         old = home.get(copy.__name__)
         is_cached = isinstance(old, CACHED) and old.__wrapped__ is function
         namespace[copy.__name__] = replaced(old) if is_cached else copy
-    return Mended("\n\n\n".join(sources), namespace[edited.main.name])
+    return Repaired("\n\n\n".join(sources), namespace[edited.main.name])

@@ -19,19 +19,29 @@ WORK_PER_RUN = 8
 WORK_PER_ITEM = 2  # of the arguments, which are copied and compared
 WORK_PER_COMPILATION = 120
 WORK_PER_NODE = 6
+BYTECODE_PER_NODE = 6
+WORK_PER_ERROR = 30
 
+# A right result scores 1, and no result 0. These lie between.
+SCORE_IF_ARGUMENT_CHANGED = 0.8
+SCORE_IF_WRONG, SCORE_FOR_CLOSENESS = 0.15, 0.5
+ITEMS_COMPARED = 20  # of a wrong list, to see how close it is
+
+# Every edited program is scored on the guides: this many inputs that the answer fails and passes.
 GUIDING_FAILURES, GUIDING_PASSES = 8, 5
+SIMILAR_WORK = 200  # guides are tried cheapest first; within this much, they keep their order
+SPARE_STEPS, STEP_FACTOR = 150, 4  # an edited program may take this much longer than the original
 STEPS_TO_CHOOSE_INPUTS = 40_000
-STEPS_PER_INPUT = 4_000  # an input that takes more is too dear to try on thousands of programs
-MAX_FORGOTTEN = 500  # items of the notebook's own lists that are put back after each program
+STEPS_PER_INPUT = 4_000  # an input that takes more is too slow to try on thousands of programs
+MAX_RESTORED = 500  # items of the notebook's own lists that are put back after each program
 
 
 @dataclass(frozen=True)
 class Test:
     case: Case
     wanted: Any
-    steps: int
-    weight: int
+    steps: int  # that an edited program may take
+    weight: int  # the work of one run, apart from its steps
 
 
 def _items(value: Any) -> int:
@@ -47,27 +57,27 @@ def closeness(wanted: Any, got: Any) -> float:
         width = max(wanted.bit_length(), got.bit_length(), 4)
         return 1 - min((wanted ^ got).bit_count() + (got < 0 <= wanted), width) / (width + 1)
     if isinstance(wanted, list | tuple | str) and isinstance(got, list | tuple | str):
-        pairs = list(zip(wanted, got, strict=False))[:20]
-        longer = max(len(wanted), len(got), 1)
+        start, longer = got[:ITEMS_COMPARED], max(len(wanted), len(got), 1)
+        pairs = list(zip(wanted, start, strict=False))
         in_place = sum(a == b for a, b in pairs) / max(len(pairs), 1)
-        anywhere = (
-            sum(item in wanted[:40] for item in got[:20] if type(item) is type(wanted[0]))
-            if wanted
-            else 0
-        )
-        return (in_place + anywhere / min(longer, 20) + min(len(wanted), len(got)) / longer) / 3
+        alike = [item for item in start if wanted and type(item) is type(wanted[0])]
+        found = sum(item in wanted[: 2 * ITEMS_COMPARED] for item in alike)
+        anywhere = found / min(longer, ITEMS_COMPARED)
+        return (in_place + anywhere + min(len(wanted), len(got)) / longer) / 3
     if isinstance(wanted, set) and isinstance(got, set):
         return len(wanted & got) / max(len(wanted | got), 1)
     return 0.0
 
 
 class Scorer:
+    """Scores edited programs on its `guides`. One that passes them all is tried on `others`."""
+
     def __init__(self, trial: Trial, failure: Failure, model: Guarded | Recorded) -> None:
-        self.stage = EditableCopy(trial.exercise.guarded(trial.guarded.answer))
+        self.editable = EditableCopy(trial.exercise.guarded(trial.guarded.answer))
         self.work = 0
         self._trial, self._model = trial, model
-        self.shared = reachable(self.stage.guarded)
-        self._forgets = 0 < sum(map(len, self.shared)) <= MAX_FORGOTTEN
+        self.shared = reachable(self.editable.guarded)
+        self._restores = 0 < sum(map(len, self.shared)) <= MAX_RESTORED
         self._compiled: set[ast.AST] = set()
 
         failing = [self.test_of(failure.case, trial.exercise.steps)[0]]
@@ -75,29 +85,34 @@ class Scorer:
         limit = self.work + STEPS_TO_CHOOSE_INPUTS
         for case in in_strides(trial.exercise.inputs.probes):
             test, is_right = self.test_of(case, STEPS_PER_INPUT)
-            if case is not failure.case and test.steps < 4 * STEPS_PER_INPUT:
+            if case is not failure.case and test.steps < STEP_FACTOR * STEPS_PER_INPUT:
                 (passing if is_right else failing).append(test)
             if self.work > limit:
                 break
         guides = [*failing[:GUIDING_FAILURES], *passing[:GUIDING_PASSES]]
-        self.guides = [failing[0], *sorted(guides[1:], key=lambda t: (t.steps + t.weight) // 200)]
+        self.guides = [
+            failing[0],
+            *sorted(guides[1:], key=lambda t: (t.steps + t.weight) // SIMILAR_WORK),
+        ]
         self.others = [*failing[GUIDING_FAILURES:], *passing[GUIDING_PASSES:]]
 
     def test_of(self, case: Case, most_steps: int) -> tuple[Test, bool]:
-        """With room for a few times the steps of the answer or the solution; and if it passes."""
+        """The test for this input, and whether the answer as written passes it."""
         spent: list[int] = []
         for guarded in (self._model, self._trial.guarded):
             before = guarded.steps_taken
             outcome = guarded.run(
                 case.args,
-                most_steps if not spent else min(most_steps, 4 * spent[0] + STEPS_PER_INPUT),
+                most_steps
+                if not spent
+                else min(most_steps, STEP_FACTOR * spent[0] + STEPS_PER_INPUT),
             )
             spent.append(guarded.steps_taken - before)
         self.work += sum(spent) + 2 * WORK_PER_RUN
-        if outcome.problem and outcome.problem.kind == "stopped":
+        if outcome.was_stopped:
             spent[1] = 0
         weight = WORK_PER_RUN + WORK_PER_ITEM * (_items(case.args) - len(case.args) - 1)
-        test = Test(case, self._trial.wanted(case), 150 + 4 * max(spent), weight)
+        test = Test(case, self._trial.wanted(case), SPARE_STEPS + STEP_FACTOR * max(spent), weight)
         return test, self._score(test, outcome) == 1
 
     def _score(self, test: Test, outcome: Outcome) -> float:
@@ -109,8 +124,8 @@ class Scorer:
         else:
             is_right = exercise.agrees(test.wanted, outcome.value)
         if is_right:
-            return 0.8 if outcome.problem else 1.0
-        return 0.15 + 0.5 * closeness(test.wanted, outcome.value)
+            return SCORE_IF_ARGUMENT_CHANGED if outcome.problem else 1.0
+        return SCORE_IF_WRONG + SCORE_FOR_CLOSENESS * closeness(test.wanted, outcome.value)
 
     def load(self, program: Program) -> bool:
         """Whether Python accepts the program."""
@@ -118,25 +133,27 @@ class Scorer:
             if node not in self._compiled:
                 self._compiled.add(node)
                 self.work += (
-                    WORK_PER_COMPILATION + WORK_PER_NODE * len(function.__code__.co_code) // 6
+                    WORK_PER_COMPILATION
+                    + WORK_PER_NODE * len(function.__code__.co_code) // BYTECODE_PER_NODE
                 )
         try:
-            self.stage.load(program)
+            self.editable.load(program)
         except (SyntaxError, ValueError, TypeError):
             return False
         return True
 
     def isolated(self) -> AbstractContextManager[None]:
-        return restoring(self.shared) if self._forgets else nullcontext()
+        return restoring(self.shared) if self._restores else nullcontext()
 
     def scores(self, tests: list[Test], hole: int | None = None) -> Iterator[tuple[float, Outcome]]:
         """How the loaded program does on each: 1 if it is right, and 0 if it gives no result."""
-        guarded = self.stage.guarded
+        guarded = self.editable.guarded
         guarded.copy.provide(**{HOLE: hole})
         for test in tests:
             before = guarded.steps_taken
             outcome = guarded.run(test.case.args, test.steps)
-            self.work += test.weight + guarded.steps_taken - before + 30 * bool(outcome.problem)
+            self.work += test.weight + guarded.steps_taken - before
+            self.work += WORK_PER_ERROR * bool(outcome.problem)
             yield self._score(test, outcome), outcome
 
     def passes(self, tests: list[Test], hole: int | None) -> bool:

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bitlab.checking.examples import Recorded, runnable
+from bitlab.checking.examples import Recorded
 from bitlab.checking.repair.attempts import MAX_RANKED, Attempt, likeliest_first, ranked, shapes_of
 from bitlab.checking.repair.edits import Edit
 from bitlab.checking.repair.from_solution import MAX_SHARE, size
 from bitlab.checking.repair.messages import Slip
 from bitlab.checking.repair.numbers import SOLVE
-from bitlab.checking.repair.proposing import borrowed_edits, context_of, observe, own_edits
+from bitlab.checking.repair.proposing import context_of, edits_from_solution, observe, own_edits
 from bitlab.checking.repair.repaired import is_safe_to_edit, repaired
 from bitlab.checking.repair.scoring import Scorer
 from bitlab.checking.running.places import span_of
@@ -26,17 +26,26 @@ from bitlab.checking.running.shared_state import restoring
 from bitlab.checking.trial import Failure, Trial
 from bitlab.checking.verdict import Verdict
 
-WORK = 1_400_000
-WORK_FOR_RIVALS = 60_000  # once one edit seems to do, to look for a likelier one
+# Work is counted as in scoring.py.
+WORK = 1_400_000  # for one whole search
+SHARE_FOR_SINGLE_EDITS, SHARE_FOR_SPLITTING = 1 / 2, 1 / 8
+WORK_FOR_CANDIDATES = 60_000  # once one edit works, to look for a likelier one
 WORK_PER_PROPOSAL = 25
-WORK_TO_BORROW = 8_000
+WORK_PER_RANKED_NODE = 4
+WORK_TO_READ_SOLUTION = 8_000
 MAX_EDITS = 3
-MAX_COST = 4.2  # of several edits together
 MAX_WHOLE_CHECKS = 3  # that fail
-MAX_NODES = 600
-DOUBTFUL = 1.9  # an edit this dear may be standing in for two likelier ones at the same place
-VAGUE = 2.5  # an edit this dear replaces a whole expression
+MAX_NODES = 600  # in an answer that is searched
+NODES_PER_SMALL_EDIT = 1.5  # how much of the answer an ordinary edit counts as replacing
+NEARLY_RIGHT = 0.99  # the score of a program that passes the guides and fails another input
+
+# Costs are on the scale that Edit describes.
+MAX_COST = 4.2  # of several edits together
+CANDIDATE_MARGIN = 0.8  # edits that work are compared with those that cost up to this much more
+DOUBTFUL = 1.9  # from this cost on, one edit may really be two cheaper edits in the same place
+VAGUE = 2.5  # from this cost on, an edit replaces a whole expression
 ROUNDS = (1.25, 1.6, 2.4, 3.5)  # a program's edits are tried up to each cost in turn
+DELAY_PER_COST = 1.6  # how far back in the queue a program goes before its next round
 
 ALSO_HERE = Slip("a second slip in one expression", "This needs a change too.")
 
@@ -49,17 +58,17 @@ class Repair:
     """Edits that make every result right."""
 
     edits: Edits
-    source: str | None  # None if the mended answer would break one of the exercise's rules
+    source: str | None  # None if the repaired answer would break one of the exercise's rules
 
 
 def find_repair(trial: Trial, failure: Failure, check: Check, effort: float = 1) -> Repair | None:
-    """`check` is the whole check, for a mended answer."""
+    """`check` is the whole check, for a repaired answer."""
     if not is_safe_to_edit(trial.guarded):
         return None
     if not 0 < len(Program.of(trial.guarded).parents) <= MAX_NODES:
         return None
     search = _Search(trial, failure, check)
-    with restoring(search.bench.shared):
+    with restoring(search.scorer.shared):
         return search.run(WORK * effort) or search.against_rules
 
 
@@ -67,37 +76,37 @@ class _Search:
     def __init__(self, trial: Trial, failure: Failure, check: Check) -> None:
         self._trial, self._check = trial, check
         solution = trial.exercise.solution
-        # A handout's solution is only its recorded results, with no code to draw on.
-        model = (
-            None
-            if isinstance(solution, Recorded)
-            else EditableCopy(trial.exercise.guarded(solution))
-        )
-        self._goal = shapes_of(model.program if model else Program({}))
-        self.bench = bench = Scorer(trial, failure, model.guarded if model else runnable(solution))
+        if isinstance(solution, Recorded):  # a handout has its results, but no code to draw on
+            model, self._goal = None, shapes_of(Program({}))
+            self.scorer = scorer = Scorer(trial, failure, solution)
+        else:
+            model = EditableCopy(trial.exercise.guarded(solution))
+            self._goal = shapes_of(model.program)
+            self.scorer = scorer = Scorer(trial, failure, model.guarded)
         self.against_rules: Repair | None = None
         self._limit = 0.0
         self._checks_left = MAX_WHOLE_CHECKS
         self._waiting: list[Attempt] = []
         self._templates: dict[int, tuple[Any, Program]] = {}
-        scores, outcomes = zip(*bench.scores(bench.guides), strict=True)
-        self._root = Attempt(bench.stage.program, scores=list(scores), outcomes=list(outcomes))
+        scores, outcomes = zip(*scorer.scores(scorer.guides), strict=True)
+        self._root = Attempt(scorer.editable.program, scores=list(scores), outcomes=list(outcomes))
         self._calls = [
-            (test.case.args, test.steps) for test in bench.guides[:2] + bench.guides[2:][-2:]
+            (test.case.args, test.steps) for test in scorer.guides[:2] + scorer.guides[2:][-2:]
         ]
-        self._context = context_of(trial.exercise, bench.stage, model, self._calls, failure)
+        self._context = context_of(trial.exercise, scorer.editable, model, self._calls, failure)
 
     @property
     def _can_go_on(self) -> bool:
-        return self.bench.work < self._limit and self._checks_left > 0
+        return self.scorer.work < self._limit and self._checks_left > 0
 
     def run(self, work: float) -> Repair | None:
-        found = self._first_to_pass(self._single_edits(work / 2))
+        found = self._first_to_pass(self._single_edits(work * SHARE_FOR_SINGLE_EDITS))
         if found is None:
             self._limit = work
             return self._first_to_pass(self._further_edits(lambda edits: True))
         if found.edits[0].cost < DOUBTFUL:
             return found
+        # The one edit that works is an unlikely one, so look for two likelier ones in its place.
         inside = {span_of(part) for old in found.edits[0].swaps for part in ast.walk(old)}
 
         def is_finer(edits: Edits) -> bool:
@@ -106,32 +115,35 @@ class _Search:
             is_inside = all(span_of(old) in inside for old in edit.swaps)
             return edit.cost < ROUNDS[1] and (is_inside or may_leave)
 
-        self._limit = min(work, self.bench.work + work / 8)
+        self._limit = min(work, self.scorer.work + work * SHARE_FOR_SPLITTING)
         return self._first_to_pass(self._further_edits(is_finer)) or found
 
     def _single_edits(self, limit: float) -> Iterator[Attempt]:
-        """Those that pass every input of the bench, a few rivals at a time."""
+        """Those that pass every one of the scorer's inputs, a few candidates at a time."""
         self._limit = limit
         edits = (edit for round_ in ROUNDS for edit in self._proposals(self._root, round_))
-        rivals: list[Attempt] = []
+        candidates: list[Attempt] = []
         for edit in edits:
-            if rivals and (edit.cost > rivals[0].cost + 0.8 or not self._can_go_on):
-                yield from likeliest_first(rivals, self._goal)
-                rivals, self._limit = [], limit
+            if candidates and (
+                edit.cost > candidates[0].cost + CANDIDATE_MARGIN or not self._can_go_on
+            ):
+                yield from likeliest_first(candidates, self._goal)
+                candidates, self._limit = [], limit
             if not self._can_go_on:
                 return
             if attempt := self._tried(self._root, edit):
-                rivals.append(attempt)
-                self._limit = min(self._limit, self.bench.work + WORK_FOR_RIVALS)
-        yield from likeliest_first(rivals, self._goal)
+                candidates.append(attempt)
+                self._limit = min(self._limit, self.scorer.work + WORK_FOR_CANDIDATES)
+        yield from likeliest_first(candidates, self._goal)
 
     def _further_edits(self, is_allowed: Callable[[Edits], bool]) -> Iterator[Attempt]:
-        """Edits of the programs that one edit did not mend, the most promising first."""
+        """Edits of the programs that one edit did not fix, the most promising first."""
         queue: list[tuple[float, int, Attempt, int]] = []
         order = itertools.count()
         while self._can_go_on:
             waiting, self._waiting = [a for a in self._waiting if is_allowed(a.edits)], []
-            self.bench.work += 4 * len(self._root.base.parents) * min(len(waiting), MAX_RANKED)
+            nodes = len(self._root.base.parents) * min(len(waiting), MAX_RANKED)
+            self.scorer.work += WORK_PER_RANKED_NODE * nodes
             for rank, attempt in ranked(waiting, self._goal):
                 heapq.heappush(queue, (rank, next(order), attempt, 0))
             if not queue:
@@ -143,7 +155,7 @@ class _Search:
                 if self._can_go_on and is_worth_it and (child := self._tried(parent, edit)):
                     yield child
             if i + 1 < len(ROUNDS) and parent.cost + ROUNDS[i] < MAX_COST:
-                later = rank + 1.6 * (ROUNDS[i + 1] - ROUNDS[i])
+                later = rank + DELAY_PER_COST * (ROUNDS[i + 1] - ROUNDS[i])
                 heapq.heappush(queue, (later, next(order), parent, i + 1))
 
     def _proposals(self, attempt: Attempt, most_cost: float) -> list[Edit]:
@@ -152,26 +164,28 @@ class _Search:
         if attempt.context is None:
             attempt.context = self._context
             if attempt.parent:
-                first, test = attempt.first_failure, self.bench.guides[attempt.first_failure]
+                first, test = attempt.first_failure, self.scorer.guides[attempt.first_failure]
                 failure = Failure(test.case, test.wanted, attempt.outcomes[first])
                 attempt.context = replace(self._context, program=attempt.program, failure=failure)
                 if not any(attempt.parent.scores):  # it broke early, so little of it was seen
                     attempt.context.observed = observe(
-                        self.bench.stage, attempt.program, self._calls
+                        self.scorer.editable, attempt.program, self._calls
                     )
             new = own_edits(attempt.context)
         elif most_cost == ROUNDS[2]:
-            new = borrowed_edits(attempt.context)
-            self.bench.work += WORK_TO_BORROW
-        self.bench.work += WORK_PER_PROPOSAL * len(new)
+            new = edits_from_solution(attempt.context)
+            self.scorer.work += WORK_TO_READ_SOLUTION
+        self.scorer.work += WORK_PER_PROPOSAL * len(new)
         edits = sorted(attempt.untried + new, key=lambda edit: edit.cost)
         attempt.untried = [edit for edit in edits if edit.cost > most_cost]
         return [edit for edit in edits if edit.cost <= most_cost]
 
     def _is_small(self, edits: Edits) -> bool:
-        """Several edits must not add up to another answer."""
+        """Whether the edits together still fix the learner's answer, and do not write a new one."""
         spans = [span for edit in edits for span in set(edit.spans)]
-        replaced = sum(size(next(iter(e.swaps))) if e.cost >= VAGUE else 1.5 for e in edits)
+        replaced = sum(
+            size(next(iter(e.swaps))) if e.cost >= VAGUE else NODES_PER_SMALL_EDIT for e in edits
+        )
         return (
             sum(edit.cost for edit in edits) <= MAX_COST
             and replaced <= MAX_SHARE * (len(self._root.base.parents) - 2)
@@ -179,24 +193,26 @@ class _Search:
         )
 
     def _tried(self, parent: Attempt, edit: Edit) -> Attempt | None:
-        """The edited program if it passes every input of the bench. Otherwise it may be kept."""
-        bench, depth = self.bench, len(parent.edits) + 1
+        """The edited program if it passes all the scorer's inputs. Otherwise it may be queued."""
+        scorer, depth = self.scorer, len(parent.edits) + 1
         if id(edit.swaps) not in self._templates:
             self._templates[id(edit.swaps)] = edit.swaps, parent.program.edited(edit.swaps)
-        if not bench.load(self._templates[id(edit.swaps)][1]):
+        if not scorer.load(self._templates[id(edit.swaps)][1]):
             return None
         may_go_on = depth == 1 or (depth < MAX_EDITS and parent.only_gains)
-        with bench.isolated():
+        with scorer.isolated():
             if edit.kind == SOLVE and edit.value is not None:
-                edit = replace(edit, value=bench.best_mask(edit.value, self._context.widths))
-            if not may_go_on and not bench.passes([bench.guides[parent.first_failure]], edit.value):
+                edit = replace(edit, value=scorer.best_mask(edit.value, self._context.widths))
+            if not may_go_on and not scorer.passes(
+                [scorer.guides[parent.first_failure]], edit.value
+            ):
                 return None
             child = Attempt(parent.program, (*parent.edits, edit), parent)
             self._score(child, parent, tolerance=1.0 if depth == 1 else 0.0)
-            if sum(child.scores) == len(bench.guides):
-                if bench.passes(bench.others, edit.value):
+            if sum(child.scores) == len(scorer.guides):
+                if scorer.passes(scorer.others, edit.value):
                     return child
-                child.scores[-1] = 0.99
+                child.scores[-1] = NEARLY_RIGHT
         if depth == 1 or (may_go_on and child.only_gains):
             self._waiting.append(child)
         return None
@@ -204,12 +220,11 @@ class _Search:
     def _score(self, child: Attempt, parent: Attempt, tolerance: float) -> None:
         """Stops once the child trails its parent by more than the tolerance, or cannot run."""
         lead, before = 0.0, itertools.chain(parent.scores, itertools.repeat(0.5))
-        for score, outcome in self.bench.scores(self.bench.guides, child.edits[-1].value):
+        for score, outcome in self.scorer.scores(self.scorer.guides, child.edits[-1].value):
             child.scores.append(score)
             child.outcomes.append(outcome)
             lead += score - next(before)
-            has_run_away = bool(outcome.problem and outcome.problem.kind == "stopped")
-            if score < 1 and (lead < -tolerance or has_run_away or child.scores == [0, 0]):
+            if score < 1 and (lead < -tolerance or outcome.was_stopped or child.scores == [0, 0]):
                 return
 
     def _first_to_pass(self, attempts: Iterable[Attempt]) -> Repair | None:
@@ -218,30 +233,30 @@ class _Search:
                 break
             try:
                 result = repaired(self._root.program, attempt.program)
-            except SyntaxError:  # `compile` takes some edited trees that no text could spell
+            except SyntaxError:  # `compile` takes some edited trees that cannot be written as text
                 continue
             found = self._check(result.function)
             if isinstance(found, Verdict) and found.ok:
                 return Repair(self._as_written(attempt.edits), result.source)
             self._checks_left -= 1
             if isinstance(found, Failure):
-                self.bench.others.insert(
-                    0, self.bench.test_of(found.case, self._trial.exercise.steps)[0]
+                self.scorer.others.insert(
+                    0, self.scorer.test_of(found.case, self._trial.exercise.steps)[0]
                 )
             elif found.operators is not None:
                 edits = self._as_written(attempt.edits)
                 self.against_rules = self.against_rules or Repair(edits, None)
-            else:  # it leans on bitlab, and so would the next
+            else:  # it calls bitlab's own implementation, and so would every other edit
                 self._checks_left = 0
         return None
 
     def _as_written(self, edits: Edits) -> Edits:
-        """A later edit's words may describe what an earlier one made, which nobody wrote."""
+        """Reword any edit whose message describes code that an earlier edit put there."""
         written = self._root.program.parents
         stale = [edit for edit in edits if any(node not in written for node in edit.swaps)]
         if not stale:
             return edits
-        proposed = own_edits(self._context) + borrowed_edits(self._context)
+        proposed = own_edits(self._context) + edits_from_solution(self._context)
         return tuple(_reworded(edit, proposed) if edit in stale else edit for edit in edits)
 
 

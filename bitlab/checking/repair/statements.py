@@ -13,6 +13,7 @@ from bitlab.checking.running.places import between, keyword, span_of
 from bitlab.checking.running.plain_data import describe
 from bitlab.checking.running.syntax import changed
 
+_IN_PLACE = "This call changes the list where it is, and gives back `None`."
 _INDENTATION = "indentation"
 _NOT_NEEDED = Slip(STEP_TOO_MANY, "This statement should not be there.")
 _NO_RETURN = Slip("a missing `return`", messages.NO_RETURN)
@@ -102,19 +103,17 @@ def _alone(node: Any, context: Context) -> Iterator[Edit]:
                 update = ast.AugAssign(target, op(), value)
                 yield swap(node, update, _OVERWRITES, 1.3, between(target, value), ("=", op))
             if isinstance(value, ast.Call) and context.kinds(value) == {type(None)}:
-                message = "This call changes the list where it is, and gives back `None`."
-                yield swap(node, ast.Expr(value), Slip("storing `None`", message), 0.9)
+                yield swap(node, ast.Expr(value), Slip("storing `None`", _IN_PLACE), 0.9)
         case ast.AugAssign(target, _, value):
             slip = Slip("adding to, not overwriting", "This builds on the old value. Should it?")
             yield swap(node, ast.Assign([target], value), slip, 1.5, between(target, value))
         case ast.Return(ast.Call(ast.Attribute(owner)) as call) if context.kinds(call) == {
             type(None)
         }:
-            message = "This call changes the list where it is, and gives back `None`."
             yield swap(
                 node,
                 [ast.Expr(call), ast.Return(owner)],
-                Slip("returning `None`", message),
+                Slip("returning `None`", _IN_PLACE),
                 0.9,
                 span_of(call),
             )
@@ -190,6 +189,14 @@ def _never_updated(loop: Any, context: Context) -> Iterator[Edit]:
                 yield swap(loop, updated, slip, 1.55, span_of(use))
 
 
+def _elif_chain(node: ast.If) -> list[ast.If]:
+    """An `if`, and each `elif` that follows it."""
+    chain = [node]
+    while len(chain[-1].orelse) == 1 and isinstance(chain[-1].orelse[0], ast.If):
+        chain.append(chain[-1].orelse[0])
+    return chain
+
+
 def _branches(node: ast.If) -> Iterator[Edit]:
     word = keyword(node)
     if not node.orelse:
@@ -197,9 +204,7 @@ def _branches(node: ast.If) -> Iterator[Edit]:
         slip = Slip(STEP_TOO_MANY, "This should happen whether or not the test holds.")
         yield swap(node, node.body, slip, 1.9, span_of(node.test))
         return
-    chain = [node]
-    while len(chain[-1].orelse) == 1 and isinstance(chain[-1].orelse[0], ast.If):
-        chain.append(chain[-1].orelse[0])
+    chain = _elif_chain(node)
     if chain[1:]:
         yield swap(node, [changed(node, orelse=[]), chain[1]], _ELIF, 1.0, keyword(chain[1]))
         apart = [*(changed(link, orelse=[]) for link in chain[:-1]), chain[-1]]
@@ -244,9 +249,7 @@ def _moved(holder: Any, block: list[Any], i: int) -> Iterator[Edit]:
     if isinstance(node, ast.Assign):
         yield swap(holder, [node, lifted(block[:i] + block[i + 1 :])], slip, 1.3, span_of(node))
     if is_loop and isinstance(node, ast.If):
-        chain = [node]
-        while len(chain[-1].orelse) == 1 and isinstance(chain[-1].orelse[0], ast.If):
-            chain.append(chain[-1].orelse[0])
+        chain = _elif_chain(node)
         last = chain[-1].orelse
         if last and isinstance(last[-1], ast.Return):
             rest: list[Any] = []

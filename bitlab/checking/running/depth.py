@@ -15,6 +15,7 @@ MAX_FRAMES = 800
 # them, and one more ends the runtime.
 MAX_INDIRECT = 80 if IN_BROWSER else MAX_FRAMES
 
+_WIDE = 16  # items; a longer container is slow to go through, and is freed in the usual way
 _PLAIN_CALLS = ("CALL", "CALL_KW")
 
 
@@ -59,6 +60,6 @@ def free_in_turn(pending: list[Any]) -> None:
     held_only_here = sys.getrefcount(value)
     while pending:
         value = pending.pop()
-        is_wide = type(value) in (list, tuple, set, dict) and len(value) > 16  # slow to go through
+        is_wide = type(value) in (list, tuple, set, dict) and len(value) > _WIDE
         if not is_wide and sys.getrefcount(value) == held_only_here:
             pending += gc.get_referents(value)

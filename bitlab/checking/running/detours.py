@@ -1,4 +1,8 @@
-"""Reaches functions that no copied namespace can replace: methods, and those kept in containers."""
+"""Meters the learner's methods, and functions that are kept in containers.
+
+Other functions are replaced by name in a copy of the notebook's names. These cannot be, so during a
+call their code is swapped for a detour: code that passes the call on to the metered copy.
+"""
 
 import functools
 import gc
@@ -49,10 +53,12 @@ def _parts(value: Any) -> Iterable[Any]:
     return [type(value), *itertools.islice(items, MAX_ITEMS)]
 
 
-def detour(function: FunctionType, twin: Callable[..., Any]) -> CodeType:
-    """Code that can stand in for the function's own, and that passes each call on to `twin`."""
+def detour(function: FunctionType, target: Callable[..., Any]) -> CodeType:
+    """Code that can stand in for the function's own, and that passes each call on to `target`."""
     template = _template(function.__code__.co_freevars)
-    constants = tuple(twin if constant == "twin" else constant for constant in template.co_consts)
+    constants = tuple(
+        target if constant == "target" else constant for constant in template.co_consts
+    )
     return template.replace(co_consts=constants)
 
 
@@ -64,7 +70,7 @@ def _template(free_names: tuple[str, ...]) -> CodeType:
 def outer({free}):
     def detour(*args, **options):
         if False: ({free})
-        call = "twin"
+        call = "target"
         return call(*args, **options)
     return detour.__code__"""
     namespace: dict[str, Any] = {}

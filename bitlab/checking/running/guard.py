@@ -22,15 +22,16 @@ from bitlab.checking.running.detours import DETOUR
 from bitlab.checking.running.meter import BYTES_PER_STEP, TOO_DEEP, Stopped
 from bitlab.checking.running.metering import METER
 from bitlab.checking.running.operations import Operations
+from bitlab.checking.running.places import Span
 from bitlab.checking.running.plain_data import describe, plain, same
 from bitlab.checking.running.recompile import Recompiled, Rewrite
 
 STEPS_PER_CALL = 400_000
-MAX_PRINTED = 300
+MAX_PRINTED = 300  # characters
+MAX_QUOTED = 200  # characters of a line of code, or of an error's message
+RECURRING_FRAMES = 24  # the last frames of a runaway recursion, whose commonest call is blamed
 
 Args = tuple[Any, ...]
-# A filename, then lineno, col_offset, end_lineno and end_col_offset, as `ast` counts them.
-Place = tuple[str, int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Problem:
     kind: str  # "stopped", "changed", or the name of an exception
     text: str
     line: str = ""
-    where: Place | None = None  # the learner's expression that raised, or was stopped
+    where: Span | None = None  # the learner's expression that raised, or was stopped
 
 
 CHANGED = Problem(
@@ -55,6 +56,11 @@ class Outcome:
     value: Any = None
     problem: Problem | None = None
     printed: str = ""
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether the call hit a limit, and did not return or raise."""
+        return self.problem is not None and self.problem.kind == "stopped"
 
 
 class _Printed(io.TextIOBase):
@@ -138,7 +144,7 @@ class Guarded:
         packed = _packed(args) if copy_args else None
         given = pickle.loads(packed) if packed else args
         meter, printed, copy = self.meter, self._printed, self.copy
-        value = problem = wreck = None
+        value = problem = to_free = None
         meter.start(steps)
         printed.text = ""
         # The kernel may handle a toy's click during a check. Both must restore the real streams.
@@ -161,11 +167,11 @@ class Guarded:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            problem, wreck = self._problem(error), [error]
+            problem, to_free = self._problem(error), [error]
         finally:
             sys.stdout, sys.stderr = streams
-        if wreck and depth.IN_BROWSER:
-            depth.free_in_turn(wreck)
+        if to_free and depth.IN_BROWSER:
+            depth.free_in_turn(to_free)
         self.steps_taken += steps - meter.left // BYTES_PER_STEP if meter.left > 0 else steps
         return Outcome(value, problem, printed.text)
 
@@ -183,8 +189,8 @@ class Guarded:
 
     def _problem(self, error: BaseException) -> Problem:
         where, line = self._place(error), ""
-        if where and (text := linecache.getline(*where[:2]).strip()):
-            line = f"line {where[1]}:  {text[:200]}"
+        if where and (text := linecache.getline(where.file, where.line).strip()):
+            line = f"line {where.line}:  {text[:MAX_QUOTED]}"
         if self.meter.reason:
             return Problem("stopped", self.meter.reason, line, where)
         match error:
@@ -196,10 +202,12 @@ class Guarded:
                 text = "tried to exit. To leave a function, use `return`."
                 return Problem("stopped", text, line, where)
         kind = type(error).__name__
-        detail = ", ".join(a[:200] if isinstance(a, str) else describe(a) for a in error.args[:3])
+        detail = ", ".join(
+            a[:MAX_QUOTED] if isinstance(a, str) else describe(a) for a in error.args[:3]
+        )
         return Problem(kind, f"raised {kind}{': ' * bool(detail)}{detail}", line, where)
 
-    def _place(self, error: BaseException) -> Place | None:
+    def _place(self, error: BaseException) -> Span | None:
         """The learner's last expression that the error passed, or else the call that recurs."""
         entry, entries = error.__traceback__, []
         while entry:
@@ -212,7 +220,7 @@ class Guarded:
             and entry.tb_frame.f_code.co_filename != DETOUR
         )
         is_too_deep = self.meter.reason == TOO_DEEP or isinstance(error, RecursionError)
-        latest = Counter(itertools.islice(own, 24 if is_too_deep else 1))
+        latest = Counter(itertools.islice(own, RECURRING_FRAMES if is_too_deep else 1))
         if not latest:
             return None
         (code, offset), _ = latest.most_common(1)[0]
@@ -222,7 +230,7 @@ class Guarded:
         line, end_line, column, end_column = next(positions)
         if line is None or end_line is None or column is None or end_column is None:
             return None
-        return code.co_filename, line, column, end_line, end_column
+        return Span(code.co_filename, line, column, end_line, end_column)
 
     @contextmanager
     def _tracing(self) -> Iterator[None]:

@@ -13,8 +13,8 @@ from bitlab.checking.running.depth import is_too_deep
 
 # Steps and bytes come out of one allowance, so a call's time and memory scale with its steps.
 BYTES_PER_STEP = 512
-STEPS_PER_LOOK = 32  # at the call stack
-LOOKS_PER_CLOCK = 16
+STEPS_PER_CHECK = 32  # checking the call stack's depth is too slow to do at each step
+CHECKS_PER_CLOCK = 16
 BACKSTOP_CPU_SECONDS = 2.0
 
 ENDLESS = (
@@ -24,7 +24,7 @@ ENDLESS = (
 TOO_DEEP = "went too deep. Does it call itself without ever reaching a case that ends?"
 HUGE_RESULT = "gave a result with too many items to read, so it was stopped."
 
-_BYTES_PER_LOOK = STEPS_PER_LOOK * BYTES_PER_STEP
+_BYTES_PER_CHECK = STEPS_PER_CHECK * BYTES_PER_STEP
 
 
 class Stopped(BaseException):
@@ -34,7 +34,15 @@ class Stopped(BaseException):
 class Meter:
     """Counts down one call at a time. Call depth is counted from a frame that runs `caller`."""
 
-    __slots__ = ("_caller", "_deadline", "_looks", "_next_look", "left", "reason", "upkeep")
+    __slots__ = (
+        "_caller",
+        "_checks",
+        "_deadline",
+        "_next_check",
+        "extra_per_step",
+        "left",
+        "reason",
+    )
 
     def __init__(self, caller: CodeType) -> None:
         self._caller = caller
@@ -43,44 +51,44 @@ class Meter:
 
     def start(self, steps: int) -> None:
         self.left = left = steps * BYTES_PER_STEP
-        self._next_look = left - _BYTES_PER_LOOK if steps > STEPS_PER_LOOK else 0
-        self.upkeep = 0  # more bytes for each step, once any step might copy a value that big
+        self._next_check = left - _BYTES_PER_CHECK if steps > STEPS_PER_CHECK else 0
+        self.extra_per_step = 0  # bytes; raised once there is a big value that any step may copy
         self.reason: str | None = None
-        self._looks = 0
+        self._checks = 0
 
     def stop(self, reason: str) -> NoReturn:
         self.reason = self.reason or reason
-        self._next_look = self.left  # if this stop is swallowed, the next step stops again
+        self._next_check = self.left  # if this stop is swallowed, the next step stops again
         raise Stopped
 
     def step(self) -> bool:
         self.left -= BYTES_PER_STEP
-        if self.left <= self._next_look:
-            self._look(ENDLESS)
+        if self.left <= self._next_check:
+            self._check_limits(ENDLESS)
         return True
 
     def spend(self, size: int, reason: str = ENDLESS) -> None:
         self.left -= size
-        if self.left <= self._next_look:
-            self._look(reason)
+        if self.left <= self._next_check:
+            self._check_limits(reason)
 
     def count_result(self, items: int) -> None:
         self.left -= items * BYTES_PER_STEP
-        if self.left <= self._next_look:
-            self._look(HUGE_RESULT)
+        if self.left <= self._next_check:
+            self._check_limits(HUGE_RESULT)
 
-    def _look(self, reason: str) -> None:
-        self.left -= self.upkeep * STEPS_PER_LOOK
+    def _check_limits(self, reason: str) -> None:
+        self.left -= self.extra_per_step * STEPS_PER_CHECK
         if self.left <= 0 or self.reason:
             self.stop(reason)
         if is_too_deep(self._caller):
             self.stop(TOO_DEEP)
-        self._looks += 1
-        if self._looks == LOOKS_PER_CLOCK:
+        self._checks += 1
+        if self._checks == CHECKS_PER_CLOCK:
             self._deadline = time.process_time() + BACKSTOP_CPU_SECONDS
-        elif self._looks % LOOKS_PER_CLOCK == 0 and time.process_time() > self._deadline:
+        elif self._checks % CHECKS_PER_CLOCK == 0 and time.process_time() > self._deadline:
             self.stop(ENDLESS)
-        self._next_look = max(0, self.left - _BYTES_PER_LOOK)
+        self._next_check = max(0, self.left - _BYTES_PER_CHECK)
 
     def reraise(self) -> None:
         """Called first in each `except` block, so that none swallows a stop or an interrupt."""

@@ -163,7 +163,7 @@ def _with_meter(written: Any, node: Any) -> Any:
         case ast.YieldFrom():
             node.value = _meter("lazily", node, node.value)
         case ast.FormattedValue():
-            node.value = _meter("spelled", node, node.value)
+            node.value = _meter("traversed", node, node.value)
             node.format_spec = node.format_spec and _meter("padded", node, node.format_spec)
         case ast.While() | ast.For() | ast.AsyncFor() | ast.FunctionDef() | ast.AsyncFunctionDef():
             _begin_with("step", node)
@@ -178,10 +178,10 @@ def _with_meter(written: Any, node: Any) -> Any:
 
 
 class Metering:
-    """Gives metered twins of trees. Parts that trees share are metered once."""
+    """Gives metered copies of trees. Parts that trees share are metered once."""
 
     def __init__(self) -> None:
-        self._twins: dict[ast.AST, Any] = {}
+        self._done: dict[ast.AST, Any] = {}
 
     def __call__(self, node: ast.AST) -> Any:
-        return rebuilt(node, _with_meter, self._twins)
+        return rebuilt(node, _with_meter, self._done)

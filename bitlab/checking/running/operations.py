@@ -34,6 +34,9 @@ _LISTABLE: Any = (GeneratorType, range, str, MappingView, *_NESTING)
 # Round figures, and not `sys.getsizeof`, which differs between Pythons.
 _ITEM_BYTES = {_TEXT: 2, _SEQUENCES: 8, _TABLES: 64, (MappingView,): 32}
 _NEW_ITEM_BYTES = 64
+_SHORT = 1_000  # items; a value shorter than this is paid for on a quicker path
+_LONG_RANGE = 10_000  # items; a longer range is searched by arithmetic
+_BIT_PAIRS_PER_BYTE = 4_096  # long multiplication takes each bit of a with each bit of b
 
 # These work through their arguments only as far as they are asked to.
 _LAZY = {"map", "filter", "islice", "chain", "from_iterable", "takewhile", "dropwhile"}
@@ -80,7 +83,7 @@ class _Searchable:
 
 
 class Operations(Meter):
-    """What metered code knows as METER."""
+    """The meter as metered code sees it: `a * b` is compiled as `__meter__.mul(a, b)`."""
 
     __slots__ = ()
 
@@ -92,7 +95,7 @@ class Operations(Meter):
                 self._pay_for_number(value.bit_length())
         elif size := _item_bytes(kind):
             length = len(value)
-            if length < 1000 and self.left - length * size > self._next_look:
+            if length < _SHORT and self.left - length * size > self._next_check:
                 self.left -= length * size  # the usual case, without two more calls
             else:
                 self._pay_for_items(length, size)
@@ -109,7 +112,7 @@ class Operations(Meter):
         if bits > MAX_BITS:
             self.stop(HUGE_NUMBER)
         # `x - 1` and `x >> 1` are not metered, and from now on each may copy this much.
-        self.upkeep = max(self.upkeep, bits // 8)
+        self.extra_per_step = max(self.extra_per_step, bits // 8)
         self.spend(bits // 64)
 
     def measure(self, values: Iterable[Any]) -> None:
@@ -117,7 +120,7 @@ class Operations(Meter):
         for value in values:
             if size := _item_bytes(value.__class__):
                 self._pay_for_items(len(value), 0)
-                self.upkeep = max(self.upkeep, len(value) * size // 64)
+                self.extra_per_step = max(self.extra_per_step, len(value) * size // 64)
             else:
                 self.made(value)
 
@@ -146,30 +149,30 @@ class Operations(Meter):
         if isinstance(value, _SEQUENCES):
             self.spend(2 * len(value) * _item_bytes(value.__class__))
         elif type(value) is range:
-            return _Searchable(value) if _length(value) > 10_000 else value
+            return _Searchable(value) if _length(value) > _LONG_RANGE else value
         elif _is_unmetered_iterator(value.__class__):
             return self._counted(value)
         return value
 
-    def spelled(self, value: Any) -> Any:
+    def traversed(self, value: Any) -> Any:
         """Pay for every level of a value, and for a shared part each time that it appears."""
         if isinstance(value, _NESTING):
-            self.spend(self._spelled_bytes(value, {}))
+            self.spend(self._traversed_bytes(value, {}))
         return self.made(value)
 
     def doubled(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
         """A tuple that names one value twice."""
         if tuple in map(type, items):
-            self.spelled(items)
+            self.traversed(items)
         return items
 
-    def _spelled_bytes(self, value: Any, known: dict[int, int]) -> int:
+    def _traversed_bytes(self, value: Any, known: dict[int, int]) -> int:
         if id(value) not in known:
             self.spend(BYTES_PER_STEP + len(value) * 2 * _NEW_ITEM_BYTES)
-            size = known[id(value)] = 0  # what it counts for inside itself
+            size = known[id(value)] = 0  # so that a list that contains itself adds nothing
             for item in [*value, *value.values()] if isinstance(value, dict) else value:
                 if isinstance(item, _NESTING):
-                    size += BYTES_PER_STEP + self._spelled_bytes(item, known)
+                    size += BYTES_PER_STEP + self._traversed_bytes(item, known)
                 size += _NEW_ITEM_BYTES + (len(item) if isinstance(item, _TEXT) else 0)
             known[id(value)] = size
         return known[id(value)]
@@ -215,19 +218,18 @@ class Operations(Meter):
         return getattr(self, operation)(a, b)
 
     def _pay_for_long_arithmetic(self, a: int, b: int) -> None:
-        """Multiplying and dividing take each digit of one number with each of the other."""
-        self.spend(a.bit_length() * b.bit_length() // 4096)
+        self.spend(a.bit_length() * b.bit_length() // _BIT_PAIRS_PER_BYTE)
 
     def floordiv(self, a: Any, b: Any) -> Any:
-        if self.upkeep and type(a) is int is type(b):
+        if self.extra_per_step and type(a) is int is type(b):
             self._pay_for_long_arithmetic(a, b)
         return a // b
 
     def mod(self, a: Any, b: Any) -> Any:
         if type(a) is str:
             self.padded("".join(re.findall(r"%[-+ #]*[\d.]+", a)))
-            return self.made(a % self.spelled(b))
-        if self.upkeep and type(a) is int is type(b):
+            return self.made(a % self.traversed(b))
+        if self.extra_per_step and type(a) is int is type(b):
             self._pay_for_long_arithmetic(a, b)
         return a % b
 
@@ -255,13 +257,13 @@ class Operations(Meter):
     def _call(self, function: Any, /, *args: Any, **options: Any) -> Any:
         name, kind = getattr(function, "__name__", ""), type(function)
         if kind is CACHED or (kind is MethodType and _is_learners(function.__func__)):
-            self.step()  # the way round by here takes as long as the call
+            self.step()  # going through this method takes as long as the call itself
             return function(*args, **options)
         owner = function.__self__ if kind is BuiltinMethodType else None
         for arg in args:
             if type(arg) is not int:
                 lazy = name in _LAZY
-                pay = self.lazily if lazy else self.spelled if name in _THOROUGH else self.taken
+                pay = self.lazily if lazy else self.traversed if name in _THOROUGH else self.taken
                 args = tuple([pay(arg) for arg in args])
                 break
         if name in FORECAST and len(args) > (name == "sum"):  # a sum grows only from a `start`
@@ -279,6 +281,6 @@ class Operations(Meter):
         if coming.bits > SMALL_BITS:
             self._pay_for_number(coming.bits)
         if coming.width > 64:  # a loop may keep each of these tuples
-            self.upkeep = max(self.upkeep, 8 * coming.width)
+            self.extra_per_step = max(self.extra_per_step, 8 * coming.width)
         self._pay_for_items(max(0, coming.length, coming.width), 2)
         self.spend(8 * coming.copied)

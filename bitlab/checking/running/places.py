@@ -49,13 +49,13 @@ def located(definition: Definition, file: str, name: str) -> ast.FunctionDef:
     """A copy as a def, in which each node knows its span. Nodes made later have none."""
 
     def copy(node: Any) -> Any:
-        twin = with_children(node, copy)
+        new = with_children(node, copy)
         if hasattr(node, "lineno"):
-            twin = changed(twin)  # a leaf comes back as itself, and is shared
-            twin.span = Span(
+            new = changed(new)  # a leaf comes back as itself, and is shared
+            new.span = Span(
                 file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
             )
-        return twin
+        return new
 
     result = copy(definition)
     if isinstance(result, ast.Lambda):

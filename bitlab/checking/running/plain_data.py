@@ -11,7 +11,7 @@ from typing import Any
 
 from bitlab.fields import Layout
 
-MAX_SPELLED_BITS = 256
+MAX_WRITTEN_BITS = 256
 
 _ATOMS = {int, bool, float, str, bytes, type(None), Layout}
 # A subclass may redefine its conversions: `str` of an enum member is its name, and not its value.
@@ -148,7 +148,7 @@ class _Brief(reprlib.Repr):
         return text
 
     def repr_int(self, x: int, level: int) -> str:
-        return str(x) if x.bit_length() <= MAX_SPELLED_BITS else _abridged(x)
+        return str(x) if x.bit_length() <= MAX_WRITTEN_BITS else _abridged(x)
 
 
 def describe(value: Any, limit: int = 160) -> str:

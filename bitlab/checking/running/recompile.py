@@ -56,7 +56,7 @@ def cached_like(cached: Any, function: Callable[..., Any]) -> Any:
 
 
 class Declared:
-    """Takes a function's name, as an exercise does. A copy calls the function itself."""
+    """Stands in for a function, as `@exercise` makes it do. A copy calls `solution` directly."""
 
     solution: Callable[..., Any]
 
@@ -75,7 +75,7 @@ class Recompiled:
         self.outside_values: list[Any] = []  # all else that those functions name
         self.builtins_used: set[str] = set()
         self.needs_tracing = False  # some of the learner's code could not be recompiled
-        # Functions that are called where they stand, each with code that leads to its copy.
+        # Functions that cannot be replaced by name, each with its detour: see detours.py.
         self.detours: dict[FunctionType, CodeType] = {}
         self._meter, self._replacements, self._rewrite = meter, replacements, rewrite
         self._metered = Metering()
@@ -114,9 +114,9 @@ class Recompiled:
             is_function = isinstance(value, FunctionType | CACHED)
             if is_function and value is namespace.get(name) and _home(value) is original:
                 namespace[name] = self._adopt(value)
-        for twin in self._copies.values():
-            if isinstance(twin, CACHED):
-                twin.cache_clear()
+        for copy in self._copies.values():
+            if isinstance(copy, CACHED):
+                copy.cache_clear()
 
     def provide(self, **values: Any) -> None:
         """Give the copied functions these globals."""
@@ -125,9 +125,9 @@ class Recompiled:
 
     def _adopt(self, value: Any) -> Any:
         if isinstance(value, Declared) and self.is_learners(_home(value.solution) or {}):
-            twin = self._adopt(value.solution)
-            twin.solution = twin  # for code that calls it by that name
-            return twin
+            copy = self._adopt(value.solution)
+            copy.solution = copy  # for code that calls it by that name
+            return copy
         if id(value) in self._copies:
             return self._copies[id(value)]
         if isinstance(value, FunctionType) and self.is_learners(value.__globals__):
@@ -166,12 +166,12 @@ class Recompiled:
         closure = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         cells = {n: self._cells.setdefault(id(cell), CellType()) for n, cell in closure.items()}
         own_cells = tuple(cells[name] for name in code.co_freevars)
-        twin = FunctionType(code, namespace, function.__name__, None, own_cells)
-        twin.__dict__.update(function.__dict__)
-        self._copies[id(function)] = twin
+        copy = FunctionType(code, namespace, function.__name__, None, own_cells)
+        copy.__dict__.update(function.__dict__)
+        self._copies[id(function)] = copy
 
-        twin.__defaults__ = tuple(map(self._adopt, function.__defaults__ or ()))
-        twin.__kwdefaults__ = {
+        copy.__defaults__ = tuple(map(self._adopt, function.__defaults__ or ()))
+        copy.__kwdefaults__ = {
             name: self._adopt(value) for name, value in (function.__kwdefaults__ or {}).items()
         }
         for name, cell in closure.items():
@@ -187,4 +187,4 @@ class Recompiled:
                 self.builtins_used.add(name)
                 if name in self._replacements:
                     namespace[name] = self._replacements[name]
-        return twin
+        return copy

@@ -1,4 +1,4 @@
-"""Undoes what a function leaves behind in the lists, dicts and objects that it can reach."""
+"""Undoes a function's changes to the lists, dicts and objects that it can reach."""
 
 import copy
 from collections import deque

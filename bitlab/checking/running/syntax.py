@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
 
+MASKING = (ast.BitAnd, ast.BitOr, ast.BitXor)
 _SIGNS = (ast.expr_context, ast.operator, ast.unaryop, ast.cmpop, ast.boolop)  # always shared
 
 
 def changed(node: Node, **fields: Any) -> Node:
     """A new node like this one, apart from these fields."""
-    twin = type(node).__new__(type(node))
-    vars(twin).update(vars(node), **fields)
-    return twin
+    copy = type(node).__new__(type(node))
+    vars(copy).update(vars(node), **fields)
+    return copy
 
 
 def with_children(node: Node, convert: Callable[[Any], Any]) -> Node:
@@ -29,7 +30,7 @@ def with_children(node: Node, convert: Callable[[Any], Any]) -> Node:
 
 def rebuilt(
     root: ast.AST,
-    finish: Callable[[Any, Any], Any] = lambda node, twin: twin,
+    finish: Callable[[Any, Any], Any] = lambda node, copy: copy,
     done: dict[ast.AST, Any] | None = None,
 ) -> Any:
     """A new tree, built from the leaves up with no recursion, as a chain of `elif`s is deep.
@@ -42,14 +43,14 @@ def rebuilt(
     while pending:
         node, is_ready = pending.pop()
         if is_ready:
-            twin = changed(node)
+            copy = changed(node)
             for name in node._fields:
                 value = getattr(node, name, None)
                 if type(value) is list:
-                    setattr(twin, name, [done.get(item, item) for item in value])
+                    setattr(copy, name, [done.get(item, item) for item in value])
                 elif isinstance(value, ast.AST):
-                    setattr(twin, name, done.get(value, value))
-            done[node] = finish(node, twin)
+                    setattr(copy, name, done.get(value, value))
+            done[node] = finish(node, copy)
         elif node not in done:
             pending.append((node, True))
             for name in node._fields:

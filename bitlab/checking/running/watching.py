@@ -13,7 +13,7 @@ from bitlab.checking.running.program import EditableCopy, Program
 from bitlab.checking.running.syntax import changed, with_children
 
 MAX_RECORDED = 30_000  # steps and values of one run
-_SPELLED_OUT = (list, tuple, set, frozenset, dict, deque, range, bytes, bytearray, str)
+_DESCRIBED = (list, tuple, set, frozenset, dict, deque, range, bytes, bytearray, str)
 
 
 class Snapshot(NamedTuple):
@@ -87,7 +87,7 @@ def _kept(value: Any) -> Any:
     kind = type(value)
     if value is None or kind in (int, bool, float):
         return value
-    if kind in _SPELLED_OUT or (kind.__module__ == "numpy" and not callable(value)):
+    if kind in _DESCRIBED or (kind.__module__ == "numpy" and not callable(value)):
         text = re.sub(r" at 0x\w+", "", describe(value, 90))
         return Snapshot(kind, re.sub(r"\n\s*", " ", text))
     return Snapshot(kind, "")
@@ -96,22 +96,22 @@ def _kept(value: Any) -> Any:
 class Watcher:
     """Watches one program, a call at a time."""
 
-    def __init__(self, stage: EditableCopy, program: Program | None = None) -> None:
+    def __init__(self, editable: EditableCopy, program: Program | None = None) -> None:
         self.nodes: list[Any] = []
         self.loops_around: dict[ast.AST, tuple[ast.AST, ...]] = {}
         self.steps: list[Step] = []
         self.current: Step | None = None
         self._room = 0
-        self._stage = stage
-        program = program or stage.program
+        self._editable = editable
+        program = program or editable.program
         self._watched = Program({f: self._definition(d) for f, d in program.definitions.items()})
 
     def run(self, args: Args, steps: int, room: int = MAX_RECORDED) -> Outcome:
         """Afterwards `steps` holds what happened, or its start if `is_cut_short`."""
         self.steps, self.current, self._room = [], None, room
-        self._stage.load(self._watched)
-        self._stage.guarded.copy.provide(__call_of__=lambda index: Call(self, self.nodes[index]))
-        return self._stage.guarded.run(args, steps)
+        self._editable.load(self._watched)
+        self._editable.guarded.copy.provide(__call_of__=lambda index: Call(self, self.nodes[index]))
+        return self._editable.guarded.run(args, steps)
 
     def has_room(self) -> bool:
         self._room -= 1
@@ -122,6 +122,7 @@ class Watcher:
         return self._room < 0
 
     def _report(self, method: str, node: Any, *values: ast.expr) -> ast.expr:
+        """Code that calls this method of the current Call, to report on this node."""
         self.nodes.append(node)
         function: ast.expr = ast.Name(method, ast.Load())
         if method != "__call_of__":

@@ -19,9 +19,9 @@ from bitlab.checking import (
     run_as_cell,
 )
 
-MAX_COST = 1.6  # of the edits; dearer ones are slips that hardly anyone makes
+MAX_COST = 1.6  # of the edits; costlier ones are slips that hardly anyone makes
 MORE_SEEDS = 6
-RUNAWAY = 20  # times the solution's steps
+SPARE_STEPS, RUNAWAY = 200, 20  # a mutant is stopped after this many times the solution's steps
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,21 @@ def survivors(exercise: Exercise) -> list[Survivor]:
     if not isinstance(inputs, Cases) and not exercise.accept:
         return []
     trial = Trial(exercise, run_as_cell(exercise.solution_source)[exercise.name])
-    stage = EditableCopy(trial.guarded)
+    editable = EditableCopy(trial.guarded)
 
     def allowances(cases: Iterator[Case]) -> list[tuple[Case, int]]:
         found = []
         for case in cases:
-            before = stage.guarded.steps_taken
+            before = editable.guarded.steps_taken
             trial.failure(case)
             found.append(
-                (case, min(exercise.steps, 200 + RUNAWAY * (stage.guarded.steps_taken - before)))
+                (
+                    case,
+                    min(
+                        exercise.steps,
+                        SPARE_STEPS + RUNAWAY * (editable.guarded.steps_taken - before),
+                    ),
+                )
             )
         return found
 
@@ -58,10 +64,10 @@ def survivors(exercise: Exercise) -> list[Survivor]:
     fresh = allowances(case for seed in range(1, MORE_SEEDS + 1) for case in inputs.fresh(seed))
     calls = [(case.args, steps) for case, steps in tests[:: len(tests) // 8 + 1]]
     found: dict[str, Survivor] = {}
-    for edit in likely_edits(exercise, stage, calls, MAX_COST):
-        mutant = stage.program.edited(edit.swaps)
+    for edit in likely_edits(exercise, editable, calls, MAX_COST):
+        mutant = editable.program.edited(edit.swaps)
         try:
-            stage.load(mutant)
+            editable.load(mutant)
         except (SyntaxError, ValueError):
             continue
         killer = next((i for i, test in enumerate(tests) if trial.failure(*test)), None)

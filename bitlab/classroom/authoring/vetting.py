@@ -10,13 +10,13 @@ from typing import Any
 
 from bitlab.checking import (
     Exercise,
-    FaultyStandard,
+    FaultyReference,
     Prediction,
     copied,
     describe,
     judge,
     run_as_cell,
-    with_guarded_standards,
+    with_guarded_reference,
 )
 from bitlab.classroom.authoring.mutants import survivors
 from bitlab.course.lessons import Lesson
@@ -40,9 +40,9 @@ def _solution_fault(exercise: Exercise) -> str | None:
     if not any(True for _ in exercise.inputs.cases()):
         return "it has no inputs to try."
     try:
-        guarded = exercise if exercise.judge else with_guarded_standards(exercise)
+        guarded = exercise if exercise.judge else with_guarded_reference(exercise)
         verdict = judge(run_as_cell(exercise.solution_source)[exercise.name], guarded)
-    except FaultyStandard as fault:
+    except FaultyReference as fault:
         return str(fault)
     if verdict.status == "unattempted":
         return "its solution is still to be written, or is the same as its starter."

@@ -139,7 +139,7 @@ def test_a_slow_answer_passes_on_the_inputs_it_got_through(monkeypatch):
 def needs_z3(exercise):
     inputs = exercise.inputs
     return isinstance(inputs, Product) and not (
-        inputs.complete or exercise.accept or exercise.judge
+        inputs.is_complete() or exercise.accept or exercise.judge
     )
 
 
