@@ -62,17 +62,11 @@ class Pair:
                 raise TypeError(f"{name} must be a function: pass {name}, with no brackets")
         self.names = {role: name_of(function, role) for role, function in functions.items()}
         self.unwritten = [self.names[role] for role, f in functions.items() if is_stub(f)]
-        self.saving, self.loading = Guarded(save), Guarded(load)
+        self.saving, self.loading = Guarded(save, ["state"]), Guarded(load, ["values"])
         self.shared = reachable(self.saving)
-        self._refusals = {
-            "save": self.saving.refuses(["state"]),
-            "load": self.loading.refuses(["values"]),
-        }
 
     def _call(self, role: str, guarded: Guarded, argument: Any) -> Outcome:
         name = self.names[role]
-        if refusal := self._refusals[role]:
-            raise Broken(f"Your `{name}` {refusal}")
         # The game still needs its state, but `load` may use up its list of values.
         outcome = guarded.run((argument,), copy_args=role == "save")
         if outcome.problem:

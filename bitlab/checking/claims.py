@@ -21,7 +21,7 @@ class Claim(Exercise):
     reference_name: str
 
     def guarded(self, function: Function, **options: Any) -> Guarded:
-        return Guarded(function, names=self.inputs.names, **options)
+        return Guarded(function, self.inputs.names, by_name=True, **options)
 
     def agrees(self, wanted: Any, got: Any) -> bool:
         """Swapping the two functions must not change the verdict."""
@@ -83,7 +83,7 @@ class _GuardedReference:
     def __init__(self, function: Function, name: str, of: Exercise) -> None:
         self.function, self._name, self._exercise = function, name, of
         self._guarded = of.guarded(function)
-        if refusal := self._guarded.refuses(of.inputs.names):
+        if refusal := self._guarded.refusal:
             raise FaultyReference(f"`{name}` {refusal}")
 
     def __call__(self, *args: Any) -> Any:

@@ -88,7 +88,7 @@ class Exercise(Declared):
 
     def guarded(self, function: Function, **options: Any) -> Guarded:
         """A guarded copy of a function that takes this exercise's inputs."""
-        return Guarded(function, **options)
+        return Guarded(function, self.inputs.names, **options)
 
     def agrees(self, wanted: Any, got: Any) -> bool:
         """Whether `got` counts as the result `wanted`. Both are plain data."""

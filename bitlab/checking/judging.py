@@ -29,7 +29,7 @@ def judge(answer: Callable[..., Any], exercise: Exercise) -> Verdict:
     if exercise.judge:
         return exercise.judge(answer, exercise)
     trial = Trial(exercise, answer)
-    if refusal := trial.guarded.refuses(exercise.inputs.names):
+    if refusal := trial.guarded.refusal:
         return Verdict(exercise=name, status="error", summary=f"your `{name}` {refusal}")
 
     found = search(trial)

@@ -31,8 +31,7 @@ class Driver:
         self.name = name
         self.waiting = is_stub(function)
         self._valid, self._wants = valid, wants
-        self._guarded = Guarded(function)
-        self._refusal = self._guarded.refuses(parameters)
+        self._guarded = Guarded(function, parameters)
 
     def refuel(self) -> None:
         """Start a new action, with a full allowance of steps."""
@@ -41,8 +40,6 @@ class Driver:
     def __call__(self, *args: Any) -> Any:
         if self.waiting:
             raise ToyTrouble(_waiting_for([self.name]))
-        if self._refusal:
-            raise ToyTrouble(f"Your `{self.name}` {self._refusal}")
         if self._guarded.steps_taken > STEPS_PER_ACTION:
             raise ToyTrouble(f"Your `{self.name}` takes too many steps to keep up with this toy.")
         outcome = self._guarded.run(args, STEPS_PER_CALL)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from bitlab.checking.proving.bytes_and_text import format_of
+from bitlab.checking.proving.built_ins import format_of
 from bitlab.checking.proving.symbolic import choose, merge, truth
 from bitlab.checking.running.source import Definition
 from bitlab.checking.running.syntax import placed

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from bitlab.checking.proving import obstacles
 from bitlab.checking.proving.proof import (
     STEPS_PER_PATH,
+    CannotFollow,
     Proof,
-    _CannotFollow,
-    _for_symbols,
-    _leaves,
-    _unrolled,
+    for_symbols,
+    leaves_of,
+    unrolled,
 )
 from bitlab.checking.proving.screening import screen
 from bitlab.checking.proving.symbolic import Path, Symbolic, pinned, shadow
@@ -51,9 +51,9 @@ def formula_of(trial: Trial, args: Args) -> dict[str, Any]:
             places[term] = len(places)
             arg = Symbolic(path, arg.value, term)
         given.append(arg)
-    function = _for_symbols(trial.guarded.answer, trial.exercise)
-    outcome = function.run(tuple(given), STEPS_PER_PATH * effort, read=_unrolled, copy_args=False)
-    leaves = [] if outcome.problem else list(_leaves(outcome.value))
+    function = for_symbols(trial.guarded.answer, trial.exercise)
+    outcome = function.run(tuple(given), STEPS_PER_PATH * effort, read=unrolled, copy_args=False)
+    leaves = [] if outcome.problem else list(leaves_of(outcome.value))
     is_whole = bool(leaves) and all(isinstance(leaf, Symbolic | int) for leaf in leaves)
     results = [(shadow(leaf), path.term(leaf)) for leaf in leaves] if is_whole else []
     for leaf in [] if is_whole else leaves:
@@ -85,7 +85,7 @@ class RemoteProof(Proof):
         self._ask = ask
 
     def _call(
-        self, path: Path, function: Guarded, args: Args, read: Callable[..., Any] = _unrolled
+        self, path: Path, function: Guarded, args: Args, read: Callable[..., Any] = unrolled
     ) -> Any:
         if function is not self.answer:
             return super()._call(path, function, args, read)
@@ -110,5 +110,5 @@ class RemoteProof(Proof):
             if not formula["is_provable"]:
                 self._give_up(obstacles.NEEDS_REAL_VALUES)  # so the search is as short as `check`'s
         except Exception:  # the other process can send anything
-            raise _CannotFollow(obstacles.NEEDS_REAL_VALUES) from None
+            raise CannotFollow(obstacles.NEEDS_REAL_VALUES) from None
         return results or None

@@ -17,7 +17,7 @@ from bitlab.checking.declarations import Exercise
 from bitlab.checking.inputs import OneOf, Product
 from bitlab.checking.proving import obstacles
 from bitlab.checking.proving.branches import PROVER, RUNTIME, merged
-from bitlab.checking.proving.bytes_and_text import BUILTINS, BinaryText, real
+from bitlab.checking.proving.built_ins import BUILTINS, BinaryText, real
 from bitlab.checking.proving.obstacles import Obstacle
 from bitlab.checking.proving.screening import is_safe, screen
 from bitlab.checking.proving.solver import Codes, Solver, TooHard
@@ -34,11 +34,11 @@ STEPS_PER_PATH = 20_000
 Decisions = tuple[tuple[Term, bool], ...]
 
 
-class _CannotFollow(Exception):
+class CannotFollow(Exception):
     """Its argument is the Obstacle."""
 
 
-def _for_symbols(function: Callable[..., Any], exercise: Exercise) -> Guarded:
+def for_symbols(function: Callable[..., Any], exercise: Exercise) -> Guarded:
     if function is int.bit_count or function is int.bit_length:  # they take only a real int
         function = getattr(BUILTINS["int"], function.__name__)
     try:
@@ -47,28 +47,28 @@ def _for_symbols(function: Callable[..., Any], exercise: Exercise) -> Guarded:
         return exercise.guarded(function, builtins=BUILTINS)
 
 
-def _unrolled(value: Any, count: Any = None) -> Any:
+def unrolled(value: Any, count: Any = None) -> Any:
     """A result with its generators run, and its symbolic integers left as they are.
 
     Its items need no counting: the same call has just run on real integers.
     """
     if isinstance(value, dict):
-        return [[key, _unrolled(value[key])] for key in sorted(value, key=repr)]
+        return [[key, unrolled(value[key])] for key in sorted(value, key=repr)]
     if isinstance(value, BinaryText):
         return real(value)
     if isinstance(value, Symbolic | str | set | frozenset):
         return value
-    return [_unrolled(item) for item in value] if hasattr(value, "__iter__") else value
+    return [unrolled(item) for item in value] if hasattr(value, "__iter__") else value
 
 
 def _as_bool(value: Any, count: Any = None) -> bool:
     return bool(value)
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def leaves_of(value: Any) -> Iterator[Any]:
     if isinstance(value, list):
         for item in value:
-            yield from _leaves(item)
+            yield from leaves_of(item)
     else:
         yield value
 
@@ -98,9 +98,9 @@ class Proof:
 
     def _prepare(self) -> None:
         exercise, inputs = self.trial.exercise, self.inputs
-        self.answer = _for_symbols(self.trial.guarded.answer, exercise)
-        self.solution = _for_symbols(exercise.solution, exercise)
-        self.where = _for_symbols(unguarded(inputs.where), exercise) if inputs.where else None
+        self.answer = for_symbols(self.trial.guarded.answer, exercise)
+        self.solution = for_symbols(exercise.solution, exercise)
+        self.where = for_symbols(unguarded(inputs.where), exercise) if inputs.where else None
         declared = [
             self.terms.variable(name, domain.low, domain.high)
             for name, domain in zip(inputs.names, inputs.domains, strict=True)
@@ -190,13 +190,13 @@ class Proof:
             args = self._arguments(path, codes)
             is_allowed = any(self.inputs.allowed([codes]))
             if self.where and self._call(path, self.where, args, _as_bool) != is_allowed:
-                raise _CannotFollow(obstacles.NEEDS_REAL_VALUES)
+                raise CannotFollow(obstacles.NEEDS_REAL_VALUES)
             if is_allowed:
                 self.met_an_input = True
                 got = self._call(path, self.answer, args)
                 wanted = self._call(path, self.solution, args)
                 difference = self._difference(path, wanted, got)
-        except _CannotFollow as error:
+        except CannotFollow as error:
             self._give_up(error.args[0])
         except TooLong:
             self._give_up(obstacles.TOO_LONG)
@@ -218,7 +218,7 @@ class Proof:
         )
 
     def _call(
-        self, path: Path, function: Guarded, args: Args, read: Callable[..., Any] = _unrolled
+        self, path: Path, function: Guarded, args: Args, read: Callable[..., Any] = unrolled
     ) -> Any:
         # A verdict may quote the line that decides most, so a lesson's solution is not counted.
         is_learners = function is self.answer or isinstance(self.trial.exercise, Claim)
@@ -228,11 +228,11 @@ class Proof:
         outcome = function.run(args, STEPS_PER_PATH * self.effort, read=read, copy_args=False)
         if outcome.problem:
             is_long = outcome.problem.kind in ("stopped", TooLong.__name__)
-            raise _CannotFollow(obstacles.TOO_LONG if is_long else obstacles.NEEDS_REAL_VALUES)
+            raise CannotFollow(obstacles.TOO_LONG if is_long else obstacles.NEEDS_REAL_VALUES)
         return outcome.value
 
     def _difference(self, path: Path, wanted: Any, got: Any) -> Any:
-        ours, theirs = list(_leaves(wanted)), list(_leaves(got))
+        ours, theirs = list(leaves_of(wanted)), list(leaves_of(got))
         whole = all(isinstance(leaf, Symbolic | int) for leaf in ours + theirs)
         if self.trial.exercise.any_order or not whole:
             # With every value pinned, the path has one result, and the real run has checked it.
@@ -240,7 +240,7 @@ class Proof:
                 pinned(leaf)
             return None
         if list(map(shadow, ours)) != list(map(shadow, theirs)):
-            raise _CannotFollow(obstacles.NEEDS_REAL_VALUES)
+            raise CannotFollow(obstacles.NEEDS_REAL_VALUES)
         pairs = [(path.term(a), path.term(b)) for a, b in zip(ours, theirs, strict=True)]
         unequal = [self.terms.truth(self.terms.xor(a, b), True) for a, b in pairs if a is not b]
         return z3.Or(unequal) if unequal else None

@@ -9,11 +9,13 @@ import operator
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from bitlab.checking.proving.terms import Term, Terms, TooWide
 from bitlab.checking.running.metering import METER
+
+Number = Any  # symbolic or real
 
 MAX_SHIFT = 256
 MAX_OPERATIONS = 20_000  # on one path
@@ -170,7 +172,7 @@ def _both_ways(apply: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
 
 
 def _on_real_value(apply: Callable[..., Any]) -> Any:
-    return lambda self, *args: apply(pinned(self), *args)
+    return lambda self, *args: apply(self._real(), *args)
 
 
 class Symbolic:
@@ -225,11 +227,60 @@ class Symbolic:
         return self._path.result(self._value.bit_count(), self._path.terms.bit_count(self._term))
 
     def to_bytes(self, *args: Any, **options: Any) -> Any:
-        from bitlab.checking.proving.bytes_and_text import to_bytes
-
         return to_bytes(self, *args, **options)
+
+    def _real(self) -> Any:
+        return pinned(self)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(pinned(self), name)
+
+
+class StandIn:
+    """Symbolic bytes or text. What it cannot do, it does on the real value, narrowing the path."""
+
+    _real: Callable[[], Any]
+
+    __eq__, __ne__ = _on_real_value(operator.eq), _on_real_value(operator.ne)
+    __lt__, __le__ = _on_real_value(operator.lt), _on_real_value(operator.le)
+    __gt__, __ge__ = _on_real_value(operator.gt), _on_real_value(operator.ge)
+    __add__, __radd__ = _on_real_value(operator.add), _on_real_value(lambda a, b: b + a)
+    __mul__ = __rmul__ = _on_real_value(operator.mul)
+    __contains__, __hash__ = _on_real_value(operator.contains), _on_real_value(hash)
+    __repr__, __str__ = _on_real_value(repr), _on_real_value(str)
+    __format__ = _on_real_value(format)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._real(), name)
+
+
+class Bytes(StandIn):
+    def __init__(self, items: list[Number]) -> None:
+        self._items = items
+
+    def _real(self) -> bytes:
+        return bytes(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[Number]:
+        return iter(self._items)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Bytes(self._items[index]) if isinstance(index, slice) else self._items[index]
+
+
+def high_first(items: list[Number], byteorder: str) -> list[Number]:
+    return items[:: {"big": 1, "little": -1}[byteorder]]
+
+
+def to_bytes(x: Number, length: Any = 1, byteorder: str = "big", *, signed: Any = False) -> Any:
+    length = operator.index(length)
+    if length <= 0 or (x >> 8 * length - 1 not in (0, -1) if signed else x >> 8 * length):
+        return pinned(x).to_bytes(length, byteorder, signed=signed)
+    return Bytes(high_first([x >> 8 * n & 0xFF for n in reversed(range(length))], byteorder))

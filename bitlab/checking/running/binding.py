@@ -15,7 +15,9 @@ def signature_of(function: Callable[..., Any]) -> inspect.Signature | None:
         return None
 
 
-def by_name(call: Callable[..., Any], signature: inspect.Signature, names: Sequence[str]) -> Any:
+def passing_by_name(
+    call: Callable[..., Any], signature: inspect.Signature, names: Sequence[str]
+) -> Any:
     """A function that takes the inputs in the order of `names`, and hands them to `call`.
 
     Raises TypeError if the signature has no clear place for one of them.

@@ -17,7 +17,7 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from bitlab.checking.running import depth, source
-from bitlab.checking.running.binding import by_name, signature_of
+from bitlab.checking.running.binding import passing_by_name, signature_of
 from bitlab.checking.running.detours import DETOUR
 from bitlab.checking.running.meter import BYTES_PER_STEP, TOO_DEEP, Stopped
 from bitlab.checking.running.metering import METER
@@ -38,12 +38,13 @@ Args = tuple[Any, ...]
 class Problem:
     """Why a call gave no result. The text reads on from "f(1, 2) ..."."""
 
-    kind: str  # "stopped", "changed", or the name of an exception
+    kind: str  # "refused", "stopped", "changed", or the name of an exception
     text: str
     line: str = ""
     where: Span | None = None  # the learner's expression that raised, or was stopped
 
 
+ASYNC = "is an `async def`, so calling it does not run it. Take out the word `async`."
 CHANGED = Problem(
     "changed",
     "changed what it was given. The caller still needs the original: "
@@ -78,14 +79,16 @@ class _Printed(io.TextIOBase):
 class Guarded:
     """A learner's function, with its loops counted and its output caught.
 
-    Arguments go by position. With `names`, each goes to the parameter of that name.
+    `parameters` names the arguments that it will be given. If it cannot take them, `refusal` says
+    why, and so does every call's outcome. They go by position, unless `by_name` is true.
     """
 
     def __init__(
         self,
         answer: Callable[..., Any],
+        parameters: Sequence[str] | None = None,
         *,
-        names: Sequence[str] = (),
+        by_name: bool = False,
         rewrite: Rewrite | None = None,
         builtins: Mapping[str, Any] | None = None,
     ) -> None:
@@ -109,28 +112,24 @@ class Guarded:
             **(builtins or {}),
         }
         self.copy = Recompiled(answer, meter, replacements, rewrite)
-        self._names = names
-        self._call = self.copy.function
-        if names and not self.refuses(names) and (signature := signature_of(answer)):
-            self._call = by_name(self._call, signature, names)
+        self._call, self.refusal = self.copy.function, ""
+        if parameters is not None:
+            self._bind(parameters, by_name)
 
-    def refuses(self, names: Sequence[str]) -> str | None:
-        """Why the function cannot be called with these arguments, if it cannot."""
+    def _bind(self, names: Sequence[str], by_name: bool) -> None:
         if inspect.iscoroutinefunction(self.answer) or inspect.isasyncgenfunction(self.answer):
-            return "is an `async def`, so calling it does not run it. Take out the word `async`."
-        if (signature := signature_of(self.answer)) is None:
-            return None
-        try:
-            if self._names:
-                by_name(self.answer, signature, names)
-            else:
-                signature.bind(*names)
-        except TypeError:
-            return (
-                f"takes `({', '.join(signature.parameters)})`, and it needs to take "
-                f"{len(names)} parameter{'s' * (len(names) != 1)}: `({', '.join(names)})`."
-            )
-        return None
+            self.refusal = ASYNC
+        elif signature := signature_of(self.answer):
+            try:
+                if by_name:
+                    self._call = passing_by_name(self._call, signature, names)
+                else:
+                    signature.bind(*names)
+            except TypeError:
+                self.refusal = (
+                    f"takes `({', '.join(signature.parameters)})`, and it needs to take "
+                    f"{len(names)} parameter{'s' * (len(names) != 1)}: `({', '.join(names)})`."
+                )
 
     def run(
         self,
@@ -141,6 +140,8 @@ class Guarded:
         copy_args: bool = True,
     ) -> Outcome:
         """Call the function. `read` runs under guard too, as a generator's code runs late."""
+        if self.refusal:
+            return Outcome(problem=Problem("refused", self.refusal))
         packed = _packed(args) if copy_args else None
         given = pickle.loads(packed) if packed else args
         meter, printed, copy = self.meter, self._printed, self.copy

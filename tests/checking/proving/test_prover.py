@@ -1,8 +1,8 @@
 import pytest
 
 from bitlab.checking import Trial
-from bitlab.checking import search as searching
 from bitlab.checking.inputs import Product
+from bitlab.checking.proving import counterexamples
 from bitlab.checking.proving.proof import Proof
 from bitlab.checking.proving.solver import RESOURCE_LIMIT
 from bitlab.exercises import catalogue
@@ -130,7 +130,7 @@ def test_a_solvers_counterexample_is_the_least_one():
 
 
 def test_a_slow_answer_passes_on_the_inputs_it_got_through(monkeypatch):
-    monkeypatch.setattr(searching, "STEPS_PER_CHECK", 10_000)
+    monkeypatch.setattr(counterexamples, "STEPS_PER_CHECK", 10_000)
     source = "def f(x):\n    for _ in range(999): pass\n    return x % 2**28"
     verdict = verdict_on(low_28, source)
     assert (verdict.status, verdict.tried) == ("passed", 11)
@@ -158,7 +158,7 @@ def test_a_loop_over_a_grid_is_proved_without_running_every_input(name):
     exercise = catalogue()[name]
     verdict = verdict_on(exercise, f"{exercise.solution_source}\nf = {name}")
     assert str(verdict) == f"Proved: {name} is right for all 65,536 inputs."
-    assert verdict.tried == searching.ENOUGH_TO_JUDGE_PACE
+    assert verdict.tried == counterexamples.ENOUGH_TO_JUDGE_PACE
 
 
 def test_a_fault_in_16_of_all_saves_is_found():

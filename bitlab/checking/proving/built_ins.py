@@ -1,7 +1,4 @@
-"""Stand-ins for the bytes and the binary text of a symbolic integer, and the built-ins for them.
-
-Whatever a stand-in does not know how to do, it does on the real value, which narrows the path.
-"""
+"""The binary text of a symbolic integer, and versions of the built-ins that take stand-ins."""
 
 import operator
 import re
@@ -9,51 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from bitlab.checking.proving.symbolic import Symbolic, pinned
-
-Number = Any  # symbolic or real
-
-
-def _on_real_value(apply: Callable[..., Any]) -> Any:
-    return lambda self, *args: apply(self._real(), *args)
-
-
-class _Sequence:
-    _real: Callable[[], Any]
-
-    __eq__, __ne__ = _on_real_value(operator.eq), _on_real_value(operator.ne)
-    __lt__, __le__ = _on_real_value(operator.lt), _on_real_value(operator.le)
-    __gt__, __ge__ = _on_real_value(operator.gt), _on_real_value(operator.ge)
-    __add__, __radd__ = _on_real_value(operator.add), _on_real_value(lambda a, b: b + a)
-    __mul__ = __rmul__ = _on_real_value(operator.mul)
-    __contains__, __hash__ = _on_real_value(operator.contains), _on_real_value(hash)
-    __repr__, __str__ = _on_real_value(repr), _on_real_value(str)
-    __format__ = _on_real_value(format)
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self._real(), name)
+from bitlab.checking.proving.symbolic import (
+    Bytes,
+    Number,
+    StandIn,
+    Symbolic,
+    high_first,
+    pinned,
+    to_bytes,
+)
 
 
-class Bytes(_Sequence):
-    def __init__(self, items: list[Number]) -> None:
-        self._items = items
-
-    def _real(self) -> bytes:
-        return bytes(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __iter__(self) -> Iterator[Number]:
-        return iter(self._items)
-
-    def __getitem__(self, index: Any) -> Any:
-        return Bytes(self._items[index]) if isinstance(index, slice) else self._items[index]
-
-
-class BinaryText(_Sequence):
+class BinaryText(StandIn):
     """A prefix, then the digits of a number that is not negative: at least `width` of them."""
 
     def __init__(self, number: Number, width: int = 1, prefix: str = "") -> None:
@@ -87,7 +51,7 @@ class BinaryText(_Sequence):
             return self._width == 1 and not self._prefix and self._number == int(other)
         return self._real() == other
 
-    __hash__ = _Sequence.__hash__
+    __hash__ = StandIn.__hash__
 
     def count(self, *args: Any) -> Any:
         return self._number.bit_count() if args == ("1",) else self._real().count(*args)
@@ -106,19 +70,8 @@ def _joined(digits: Iterable[Number], bits_each: int) -> Number:
     return number
 
 
-def _high_first(items: list[Number], byteorder: str) -> list[Number]:
-    return items[:: {"big": 1, "little": -1}[byteorder]]
-
-
-def to_bytes(x: Number, length: Any = 1, byteorder: str = "big", *, signed: Any = False) -> Any:
-    length = operator.index(length)
-    if length <= 0 or (x >> 8 * length - 1 not in (0, -1) if signed else x >> 8 * length):
-        return pinned(x).to_bytes(length, byteorder, signed=signed)
-    return Bytes(_high_first([x >> 8 * n & 0xFF for n in reversed(range(length))], byteorder))
-
-
 def _from_bytes(bytes: Any, byteorder: str = "big", *, signed: Any = False) -> Number:
-    items = _high_first(list(_bytes(bytes)), byteorder)
+    items = high_first(list(_bytes(bytes)), byteorder)
     number = _joined(items, 8)
     return number - (items[0] >> 7 << 8 * len(items)) if signed and items else number
 
@@ -154,7 +107,7 @@ def _int(*args: Any, **options: Any) -> Any:
 
 
 def real(value: Any) -> Any:
-    return value._real() if isinstance(value, _Sequence) else pinned(value)
+    return value._real() if isinstance(value, StandIn) else pinned(value)
 
 
 class _Builtin:
