@@ -29,7 +29,7 @@ from bitlab.checking import (
 )
 from bitlab.draw import feedback, grid
 from bitlab.draw.markup import Picture
-from bitlab.exercises import BUILT_IN, Course, handout, variants
+from bitlab.exercises import Course, handout, variants
 from bitlab.fields import Layout, width_for
 
 MAX_SHOWN_BITS = 4096
@@ -178,8 +178,7 @@ def student(student_id: str | int) -> None:
     if typed != variants.student_id:
         variants.student_id = typed
         _statuses.clear()
-        if Course.in_use is not BUILT_IN:
-            Course(Course.in_use.folder).use()
+        Course(Course.in_use.folder).use()
     told = f"`{typed}`. If that is mistyped, mend it now: it decides which exercises you get."
     _display(feedback.notice("Your ID", told if typed else "type it between the quotes above."))
 

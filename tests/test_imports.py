@@ -6,9 +6,9 @@ import pytest
 import bitlab
 
 PACKAGE = Path(bitlab.__file__).parent
-AFTER_TOPICS = (
-    "checking capstone draw questions widgets exercises tutor __init__ course classroom cli".split()
-)
+AFTER_TOPICS = """
+checking save_and_load draw questions widgets exercises tutor __init__ course classroom cli
+""".split()
 NOT_IN_A_BROWSER = {"signal", "subprocess", "multiprocessing", "concurrent"}
 
 

@@ -1,5 +1,6 @@
 """Notices an answer that has this package do its work."""
 
+import re
 import sys
 from collections.abc import Sequence
 from types import FrameType
@@ -10,6 +11,8 @@ from bitlab.checking.inputs import Case, in_strides
 from bitlab.checking.running.guard import Guarded
 
 WATCHED_STEPS = 10_000  # watching every call is slow, so only a sample of inputs is watched
+# This package, and a course's modules as a notebook beside them or a checkout could import them.
+OURS = ("bitlab.", "exercises.", "notebooks.exercises.")
 
 
 def borrowed(guarded: Guarded, cases: Sequence[Case], exercise: Exercise) -> str:
@@ -19,12 +22,13 @@ def borrowed(guarded: Guarded, cases: Sequence[Case], exercise: Exercise) -> str
 
     def on_event(frame: FrameType, event: str, arg: Any) -> None:
         module = str(frame.f_globals.get("__name__"))
-        if event != "call" or not module.startswith("bitlab."):
+        if event != "call" or not module.startswith(OURS):
             return
         # An exercise's own solution is fine when it is the very thing being checked.
         own = module == home and guarded.copy.is_learners(frame.f_globals)
         if not own and not module.startswith(("bitlab.checking", *exercise.may_call)):
-            names.append(f"{module}.{frame.f_code.co_qualname}")
+            place = re.sub(r"\.loaded\d+", "", module)  # `Course` numbers each load of its modules
+            names.append(f"{place}.{frame.f_code.co_qualname}")
 
     step_limit = guarded.steps_taken + WATCHED_STEPS
     previous = sys.getprofile()

@@ -30,7 +30,7 @@ def _folder(options: argparse.Namespace, *, to_change: bool = True) -> Path:
     where, options.course = _meant(options.dir, options.course)
     if to_change:
         require_shareable(options.course)
-    if to_change and options.course is not BUILT_IN and where.resolve() == options.course.folder:
+    if to_change and not options.course.is_installed and where.resolve() == options.course.folder:
         raise CourseError(f"{where} holds the course's originals. Name a folder for a copy.")
     return where
 
@@ -44,7 +44,7 @@ def _start(options: argparse.Namespace) -> None:
         print(problem)
     if outdated := sorted({copy.lesson.id for copy in copies if copy.is_outdated}):
         arguments = "" if where == folder.default_folder(course) else f' "{where}"'
-        arguments += "" if course is BUILT_IN else f' --course "{course.folder}"'
+        arguments += "" if course.is_installed else f' --course "{course.folder}"'
         print(
             f"There is a newer revision of lesson {', '.join(outdated)}. Yours still works; "
             f"`bitlab update{arguments}` moves your answers into the new one."

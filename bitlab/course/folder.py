@@ -36,7 +36,7 @@ def default_folder(course: Course = BUILT_IN, otherwise: Path | None = None) -> 
             held = sum(os.path.lexists(folder / name) for name in names)
             if held > len(names) / 2 and not folder.samefile(course.folder):
                 return folder
-    ending = "" if course is BUILT_IN else f"-{course.folder.name}"
+    ending = "" if course.is_installed else f"-{course.folder.name}"
     return otherwise or Path(DEFAULT_FOLDER + ending).expanduser()
 
 

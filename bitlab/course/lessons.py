@@ -1,7 +1,7 @@
 """A course's lessons, and what a notebook says about itself.
 
 Notebook metadata:  "bitlab": {"lesson": "02", "revision": 1, "format": 1}, and "course"
-                    with the title of any course but the built-in one. A learner's copy gains
+                    with its title, unless that is `UNNAMED_COURSE`. A learner's copy gains
                     "choices": {a prediction's name: the text of the option that they chose first}
 An answer cell's:   "bitlab": {"exercise": "collect"}
 A verdict output's: "bitlab": {"exercise": "collect", "status": "proved", "code": {...}}
@@ -27,7 +27,7 @@ FORMAT = 1
 DEMO_TAG = "demo"  # on cells that only show something, so that grading can skip them
 PRACTICE_CELLS = ("practice-heading", "practice")  # the IDs of the two that `bitlab build` adds
 NOTEBOOKS = BUILT_IN.folder
-REVIEW = "review.ipynb"
+UNNAMED_COURSE = "bitlab"  # the title that is meant where a notebook's metadata gives none
 
 
 @dataclass(frozen=True)
@@ -120,15 +120,24 @@ def built_lessons(course: Course) -> dict[str, Lesson]:
 def extras(course: Course) -> list[Lesson]:
     """Notebooks that are handed out with the lessons, and have nothing to mark.
 
-    Only the built-in course has one: a teacher's other notebooks may hold answers.
+    A course must list them, since a teacher's other notebooks may hold answers.
     """
-    review = Lesson("Review", "Practice, summary and glossary", 1, NOTEBOOKS / REVIEW)
-    return [review] if course is BUILT_IN else []
+    return [
+        Lesson(Path(name).stem.capitalize(), title, 1, course.folder / name, course)
+        for name, title in course.extra_notebooks.items()
+    ]
 
 
 def support_files(course: Course) -> list[Path]:
     """What its notebooks need beside them, relative to its folder. All else there stays private."""
-    paths = (path for part in ("data", DECLARATIONS) for path in (course.folder / part).rglob("*"))
+    return files_in(course, "data") + (
+        [] if course.is_installed else files_in(course, DECLARATIONS)
+    )
+
+
+def files_in(course: Course, *parts: str) -> list[Path]:
+    """The files in these of its folders, relative to its own, without hidden ones or bytecode."""
+    paths = (path for part in parts for path in (course.folder / part).rglob("*"))
     names = (path.relative_to(course.folder) for path in paths if path.is_file())
     return sorted(n for n in names if not any(p.startswith((".", "__pycache__")) for p in n.parts))
 
@@ -169,6 +178,6 @@ def chosen(among: Mapping[str, Lesson], names: Sequence[str]) -> dict[str, Lesso
 
 
 def find_lesson(name: str, course: Course = BUILT_IN) -> Lesson:
-    """The review counts as one here."""
+    """An extra notebook counts as one here."""
     among = lessons(course) | {each.id: each for each in extras(course)}
     return next(iter(chosen(among, [name]).values()))

@@ -12,7 +12,7 @@ from bitlab.course.folder import lessons_in
 from bitlab.course.lessons import Lesson, exercise_of, helps_with, lessons
 from bitlab.course.revisions import Revision
 from bitlab.draw.markup import Picture
-from bitlab.draw.progress import SHORT_ROUTE, LessonProgress, course_map
+from bitlab.draw.progress import LessonProgress, course_map
 from bitlab.exercises import BUILT_IN, Course
 
 
@@ -89,5 +89,4 @@ def read_progress(
 def progress(folder: str | Path = ".", course: Course | None = None) -> Picture:
     """The map of the course, with the exercises solved in the notebooks saved in `folder`."""
     course = course or Course.in_use
-    route = SHORT_ROUTE if course is BUILT_IN else ()
-    return course_map(*read_progress(Path(folder).expanduser(), course), route)
+    return course_map(*read_progress(Path(folder).expanduser(), course), course.short_route)

@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from bitlab.checking import TITLES, Exercise, Status
-from bitlab.course.lessons import FORMAT, Lesson, exercise_of, lessons
+from bitlab.course.lessons import FORMAT, UNNAMED_COURSE, Lesson, exercise_of, lessons
 from bitlab.course.merging import text_digest
 from bitlab.course.revisions import Revision, revisions
 from bitlab.exercises import BUILT_IN, Course
@@ -65,14 +65,14 @@ def load(path: Path) -> NotebookNode:
 def other_course(notebook: NotebookNode, course: Course) -> str | None:
     """The title of the course that this notebook says it is from, if that is not this one."""
     about = notebook.metadata.get("bitlab", {})
-    title = str(about.get("course", BUILT_IN.title)) if "format" in about else course.title
+    title = str(about.get("course", UNNAMED_COURSE)) if "format" in about else course.title
     return None if title == course.title else title[:100]
 
 
 def not_a_lesson(notebook: NotebookNode, course: Course) -> str:
     """Why `lesson_of` found none; the text reads on from the file's name."""
     if title := other_course(notebook, course):
-        advice = "leave out --course" if title == BUILT_IN.title else "give its folder as --course"
+        advice = "leave out --course" if title == UNNAMED_COURSE else "give its folder as --course"
         return f'is from the course "{title}": {advice}'
     return "is not one of the course's lessons"
 

@@ -8,8 +8,6 @@ from bitlab.draw.controls import alert
 from bitlab.draw.markup import Html, Picture, badge, beside, caption, line, stack, table, tag
 from bitlab.draw.palette import AMBER, BLUE, GREEN, INK, LINE, ORANGE, WHITE, tint
 
-SHORT_ROUTE = ("00", "01", "02", "05", "07", "09")
-
 # Each state of an exercise: its mark, its words, and the mark's fill and ink.
 _STATES = {
     "solved": ("✓", "solved", GREEN, WHITE),
@@ -81,7 +79,7 @@ def _text(lesson: LessonProgress, column: int) -> str:
 
 
 def course_map(
-    lessons: Sequence[LessonProgress], problems: Sequence[str], route: Sequence[str] = SHORT_ROUTE
+    lessons: Sequence[LessonProgress], problems: Sequence[str], route: Sequence[str]
 ) -> Picture:
     def marks(states: dict[str, str], lead: str = "") -> Html:
         drawn = [_mark(state, name) for name, state in states.items()]

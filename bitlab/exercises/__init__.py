@@ -1,17 +1,10 @@
-"""The built-in course. Each lesson declares its exercises and predictions in a module here."""
-
-from pathlib import Path
+"""What a course is made of, and the course that is used unless another is named."""
 
 from bitlab.checking import Exercise, Prediction
+from bitlab.exercises.course import INSTALLED
 from bitlab.exercises.course import Course as Course
 
-TITLE = "bitlab"
-
-_PACKAGE = Path(__file__).parent.parent
-# A wheel carries the notebooks inside the package; a checkout keeps them beside it.
-_HOME = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
-
-BUILT_IN = Course.in_use = Course(_HOME / "notebooks", package=__name__)
+BUILT_IN = Course.in_use = Course(INSTALLED)
 
 
 def catalogue() -> dict[str, Exercise]:

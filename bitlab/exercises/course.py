@@ -23,7 +23,12 @@ from bitlab.questions import Drill
 
 DECLARATIONS = "exercises"  # the folder of modules, beside a course's notebooks
 
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries its course inside the package; a checkout keeps it beside the package.
+INSTALLED = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+
 Declared = TypeVar("Declared")
+Setting = TypeVar("Setting")
 Named = TypeVar("Named", Exercise, Prediction, Drill)
 
 _loads = itertools.count(1)
@@ -33,20 +38,16 @@ class Course:
     """The course in a folder. A notebook takes its exercises from it after `Course(".").use()`.
 
     Each module in the folder's `exercises/` sets `LESSON` to the ID of the notebook that asks its
-    exercises. `exercises/__init__.py` may set the course's `TITLE`.
+    exercises. A folder of modules sets it once, in its `__init__.py`. The course's own
+    `exercises/__init__.py` may set `TITLE`, and the settings that the properties below read.
     """
 
     in_use: ClassVar["Course"]  # where `check`, `hint` and the rest look names up
 
-    def __init__(
-        self, folder: str | Path = ".", *, package: str | None = None, variant: int = 0
-    ) -> None:
-        """`package` names an installed package to take the place of `exercises/`.
-
-        `variant`, from 0, says which values its modules get from `vary`.
-        """
+    def __init__(self, folder: str | Path = ".", *, variant: int = 0) -> None:
+        """`variant`, from 0, says which values its modules get from `vary`."""
         self.folder = Path(folder).expanduser().resolve()
-        self._package, self._variant = package, variant
+        self._variant = variant
 
     def __repr__(self) -> str:
         return f"Course({str(self.folder)!r})"
@@ -59,6 +60,40 @@ class Course:
     @property
     def title(self) -> str:
         return str(getattr(self._modules[0], "TITLE", self.folder.name))
+
+    @property
+    def tagline(self) -> str:
+        """A sentence under the title, on the first page of an export."""
+        return self._setting("TAGLINE", "")
+
+    @property
+    def short_route(self) -> list[str]:
+        """The IDs of the lessons that the map of progress marks as a first course."""
+        return self._setting("SHORT_ROUTE", [])
+
+    @property
+    def extra_notebooks(self) -> dict[str, str]:
+        """The titles, by file name, of the notebooks to hand out that are not lessons."""
+        return self._setting("EXTRA_NOTEBOOKS", {})
+
+    @property
+    def has_showcase(self) -> bool:
+        """Whether a site's front page shows a byte to toggle and a sample verdict."""
+        return self._setting("SHOWCASE", False)
+
+    def _setting(self, name: str, default: Setting) -> Setting:
+        value = getattr(self._modules[0], name, default)
+        if not isinstance(value, type(default)):
+            raise CourseError(
+                f"{self._modules[0].__file__}: {name} must be a {type(default).__name__}, "
+                f"not a {type(value).__name__}."
+            )
+        return value
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether it comes with bitlab, so that every kernel has its exercises without a copy."""
+        return self.folder == INSTALLED
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -86,7 +121,7 @@ class Course:
     def declared(self, kind: type[Declared]) -> Iterator[tuple[str, Declared]]:
         """Each value of this kind that a module names, alone or in a list, and its lesson's ID."""
         seen = set()
-        for module in sorted(self._modules, key=lambda module: str(getattr(module, "LESSON", ""))):
+        for module in sorted(self._modules, key=lambda module: str(_stated_lesson(module))):
             named = (v if isinstance(v, list) else [v] for v in vars(module).values())
             for value in itertools.chain.from_iterable(named):
                 if not isinstance(value, kind) or id(value) in seen:
@@ -126,18 +161,22 @@ class Course:
     @cached_property
     def _modules(self) -> list[ModuleType]:
         """The package, and then its modules in order of name."""
-        if self._package:
-            return _with_modules(importlib.import_module(self._package))
         with declaring(self._variant):
-            return _load(self.folder / DECLARATIONS)
+            return _load(self.folder / DECLARATIONS, keep_bytecode=self.is_installed)
 
     def fault(self, error: BaseException) -> str | None:
         """An error in one line, with its place in the course's modules, if it arose in one."""
         return _fault(error, Path(self._modules[0].__path__[0]))
 
 
+def _stated_lesson(module: ModuleType) -> object:
+    """Its own `LESSON`, or else its folder's."""
+    folder = sys.modules[str(module.__package__)]
+    return getattr(module, "LESSON", getattr(folder, "LESSON", ""))
+
+
 def _lesson_of(module: ModuleType) -> str:
-    lesson = getattr(module, "LESSON", None)
+    lesson = _stated_lesson(module)
     if not isinstance(lesson, str) or not re.fullmatch(r"\d\d", lesson):
         lines = enumerate(linecache.getlines(str(module.__file__)), start=1)
         line = next((number for number, text in lines if text.startswith("LESSON")), 1)
@@ -149,11 +188,15 @@ def _lesson_of(module: ModuleType) -> str:
 
 
 def _with_modules(package: ModuleType) -> list[ModuleType]:
-    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
-    return [package, *(importlib.import_module(f"{package.__name__}.{name}") for name in names)]
+    """A folder in it is opened too, if it is a lesson's."""
+    found = [package]
+    for entry in sorted(pkgutil.iter_modules(package.__path__), key=lambda entry: entry.name):
+        module = importlib.import_module(f"{package.__name__}.{entry.name}")
+        found += _with_modules(module) if entry.ispkg and hasattr(module, "LESSON") else [module]
+    return found
 
 
-def _load(folder: Path) -> list[ModuleType]:
+def _load(folder: Path, *, keep_bytecode: bool) -> list[ModuleType]:
     """Import a folder's modules afresh, so that an author's latest edit counts."""
     if not any(folder.glob("*.py")):
         raise CourseError(
@@ -169,7 +212,8 @@ def _load(folder: Path) -> list[ModuleType]:
     importlib.invalidate_caches()
     linecache.checkcache()
     # Cached bytecode would hide an edit made within the second, and be handed out with the course.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    before = sys.dont_write_bytecode
+    sys.dont_write_bytecode = before or not keep_bytecode
     try:
         if spec.loader and first.exists():
             spec.loader.exec_module(package)

@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bitlab.capstone.pair import Broken, Pair, difference, is_safe, stored
 from bitlab.checking import restoring, same
 from bitlab.draw.controls import announced, button, live_only
 from bitlab.draw.floats import spelled
@@ -14,6 +13,7 @@ from bitlab.draw.palette import GREEN, MONO, ORANGE
 from bitlab.draw.saves import blank, scene
 from bitlab.floats import FLOAT32
 from bitlab.pills import COLUMNS
+from bitlab.save_and_load import Broken, Pair, difference, is_safe, stored
 from bitlab.saves import CELLS, WIDTHS, State, is_state, new_game, random_state
 from bitlab.widgets.base import Widget
 from bitlab.widgets.driver import waiting_card

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bitlab.cli import main
-from bitlab.course.lessons import REVIEW, lessons
+from bitlab.course.lessons import lessons
 from tests.browser.lab import Lab, serve
 
 LESSON = lessons()["00"].path.name
@@ -42,10 +42,10 @@ def test_a_command_in_labs_terminal_means_the_open_course(browser, tmp_path):
 
 
 def test_a_used_review_reopens_with_a_picture(lab, server):
-    lab.open(REVIEW).run_all()
+    lab.open("review.ipynb").run_all()
     expect(lab.output_of("practice()").get_by_role("button").first).to_be_visible()
     lab.save()
     server.stop_kernels()
-    assert "vnd.jupyter.widget" not in (server.folder / REVIEW).read_text(encoding="utf-8")
-    expect(lab.open(REVIEW).output_of("practice()")).to_contain_text("this cell")
+    assert "vnd.jupyter.widget" not in (server.folder / "review.ipynb").read_text(encoding="utf-8")
+    expect(lab.open("review.ipynb").output_of("practice()")).to_contain_text("this cell")
     expect(lab.page.get_by_text("model not found")).to_have_count(0)

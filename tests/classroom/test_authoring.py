@@ -142,7 +142,9 @@ def test_a_course_borrows_recurs_and_needs_no_hints(folder, capsys):
     declare(
         folder,
         """
-from bitlab.exercises.lesson02_save_file import collect
+from bitlab.exercises import catalogue
+
+collect = catalogue()["collect"]
 
 @exercise({"x": Bits(32)})
 def lowest(x): return x & -x

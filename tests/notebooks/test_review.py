@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
 from bitlab import Bits, Whole, prove
-from bitlab.course.lessons import NOTEBOOKS, REVIEW, lessons, read
+from bitlab.course.lessons import NOTEBOOKS, lessons, read
 from tests.cells import run_cell
 
 INTEGER = Whole(-(2**31), 2**32 - 1)  # every int32 and uint32
@@ -66,7 +66,7 @@ def rendered(name):
 
 OPERATORS, IDIOMS, GLOSSARY = (
     {row.td.text: row for row in table.select("tbody tr")}
-    for table in rendered(REVIEW).select("table")
+    for table in rendered("review.ipynb").select("table")
 )
 
 
@@ -101,7 +101,7 @@ def test_an_idiom_that_is_wrong_only_at_zero_is_not_proved():
 
 
 def test_the_operators_are_in_pythons_order():
-    (order,) = (p for p in rendered(REVIEW).select(".sheet p") if "first to last" in p.text)
+    (order,) = (p for p in rendered("review.ipynb").select(".sheet p") if "first to last" in p.text)
     assert len(code_in(order)) > 1
     for first, later in itertools.pairwise(code_in(order)):
         for bracketed in (f"(a {first} b) {later} c", f"a {later} (b {first} c)"):
@@ -112,7 +112,7 @@ def test_the_operators_are_in_pythons_order():
 def section_at(link):
     """The text from the heading that a link leads to, up to the next of its rank or above."""
     name, _, anchor = unquote(link["href"]).partition("#")
-    headings = rendered(name or REVIEW).select("h2, h3")
+    headings = rendered(name or "review.ipynb").select("h2, h3")
     found = [h for h in headings if h.text.removesuffix("¶").replace(" ", "-") == anchor]
     assert len(found) == 1, link["href"]
     ends = {"h2", found[0].name}
@@ -121,7 +121,7 @@ def section_at(link):
 
 
 def test_each_link_leads_to_a_heading_of_the_lesson_that_it_names():
-    for link in rendered(REVIEW).select("a:not(.anchor-link)"):
+    for link in rendered("review.ipynb").select("a:not(.anchor-link)"):
         assert section_at(link)
         if not link["href"].startswith("#"):
             assert link["href"].startswith(f"{lessons()[link.text].path.name}#")

@@ -11,12 +11,20 @@ from bitlab.checking import Exercise, Prediction
 from bitlab.classroom.authoring import vetting
 from bitlab.classroom.authoring.cells import is_generated, write_cells
 from bitlab.course import revisions
-from bitlab.course.lessons import FORMAT, Lesson, built_lessons, chosen, notebook_paths, read_lesson
+from bitlab.course.lessons import (
+    FORMAT,
+    UNNAMED_COURSE,
+    Lesson,
+    built_lessons,
+    chosen,
+    notebook_paths,
+    read_lesson,
+)
 from bitlab.course.merging import give_ids
 from bitlab.course.refresh import execute
 from bitlab.course.writing import keep_copy
 from bitlab.errors import CourseError
-from bitlab.exercises import BUILT_IN, Course, handout
+from bitlab.exercises import Course, handout
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -80,6 +88,9 @@ def _would_lose_work(lesson: Lesson, built: NotebookNode) -> bool:
 
 
 def _refuse_strays(course: Course, drafts: dict[str, Lesson]) -> None:
+    for name in course.extra_notebooks:
+        if not (course.folder / name).is_file():
+            raise CourseError(f"EXTRA_NOTEBOOKS names {name}, which is not in {course.folder}.")
     items: list[Exercise | Prediction] = [*course.exercises.values(), *course.predictions.values()]
     for item in items:
         if item.lesson not in drafts:
@@ -107,7 +118,7 @@ def _prepared(lesson: Lesson) -> NotebookNode:
     give_ids(notebook.cells)
     notebook.metadata.kernelspec = KERNEL
     notebook.metadata.bitlab = {"lesson": lesson.id, "revision": 1, "format": FORMAT}
-    if lesson.course is not BUILT_IN:
+    if lesson.course.title != UNNAMED_COURSE:
         notebook.metadata.bitlab.course = lesson.course.title
     return notebook
 

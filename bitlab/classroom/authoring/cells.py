@@ -11,7 +11,6 @@ from bitlab.course import revisions
 from bitlab.course.lessons import DEMO_TAG, PRACTICE_CELLS, Lesson, exercise_of, helps_with
 from bitlab.course.merging import text_digest
 from bitlab.errors import CourseError
-from bitlab.exercises import BUILT_IN
 
 IMPORTS = "check, hint, predict, scoreboard, show, solution"
 HELP = """\
@@ -47,7 +46,7 @@ def _states(cell: NotebookNode, name: str) -> bool:
 
 def _set_up(cells: list[NotebookNode], lesson: Lesson) -> None:
     """Add the cell that every other needs, unless the author has written it."""
-    if lesson.course is BUILT_IN:
+    if lesson.course.is_installed:
         sign, source = "from bitlab import", f"from bitlab import {IMPORTS}"
     else:
         sign = ".use("

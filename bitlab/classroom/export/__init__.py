@@ -54,7 +54,7 @@ def _nbgrader(course: Course, wanted: Sequence[Lesson], out: Path) -> Files:
     for lesson in wanted:
         assignment = Path("source", lesson.path.stem)
         files[assignment / lesson.path.name] = partial(source, lesson)
-        if course is not BUILT_IN or any("data/" in cell.source for cell in lesson.read().cells):
+        if not course.is_installed or any("data/" in cell.source for cell in lesson.read().cells):
             files |= _support(course, assignment)
     return files
 

@@ -13,7 +13,7 @@ from bitlab.course.lessons import DEMO_TAG, REVIEW, Lesson, helps_with, solved
 from bitlab.course.refresh import execute
 from bitlab.draw import feedback
 from bitlab.draw.markup import RUN_TO_PLAY, Html, join, page, prose, storable, tag
-from bitlab.exercises import BUILT_IN, Course
+from bitlab.exercises import Course
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
 _LIVE = "In the notebook, this picture is live."
@@ -30,8 +30,7 @@ def _render(title: str, body: str, current: Lesson | None, among: Sequence[Lesso
         body=Html(body),
         current=current,
         lessons=[(lesson, name_of(lesson)) for lesson in among],
-        course=among[0].course.title,
-        is_built_in=among[0].course is BUILT_IN,
+        course=among[0].course,
         code_colors=Html(HtmlFormatter(style="xcode").get_style_defs(".highlight")),
     )
     return html.encode()

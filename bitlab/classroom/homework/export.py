@@ -13,14 +13,14 @@ from bitlab.classroom.homework.vetting import vet
 from bitlab.course.lessons import Lesson, as_file, chosen, lessons
 from bitlab.course.writing import check_writable, staged
 from bitlab.errors import CourseError
-from bitlab.exercises import BUILT_IN, Course, handout
+from bitlab.exercises import Course, handout
 
 
 def export_homework(
     out: Path, course: Course, only: Sequence[str] = (), variants: int | None = None
 ) -> list[Assignment]:
     """`variants` is by default as many as last time, or else one."""
-    if course is BUILT_IN:
+    if course.is_installed:
         raise CourseError(
             "every install of bitlab holds the built-in solutions, so homework needs a course of "
             "your own: make one with bitlab new, and give it as --course."

@@ -12,7 +12,7 @@ from bitlab.checking import Exercise, Trial, as_learner_writes, constants_used, 
 from bitlab.classroom.homework.assignment import Assignment
 from bitlab.classroom.homework.inputs import Unfit
 from bitlab.errors import CourseError
-from bitlab.exercises import BUILT_IN, handout
+from bitlab.exercises import catalogue, handout
 
 _HARMLESS = {"abs", "all", "any", "bin", "bool", "divmod", "int", "len", "max", "min", "sum"}
 
@@ -67,7 +67,7 @@ def _passes(function: Callable[..., Any], carried: Exercise) -> bool:
 
 
 def _refuse_ours(exercise: Exercise, carried: Exercise) -> None:
-    for ours in BUILT_IN.exercises.values():
+    for ours in catalogue().values():
         is_alike = ours.name == exercise.name and _passes(ours.solution, carried)
         if is_alike or ours.solution is exercise.solution:
             raise Unfit(f"every install of bitlab holds its solution, as {ours.name}.")

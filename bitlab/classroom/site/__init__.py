@@ -13,11 +13,12 @@ from typing import Any
 import bitlab
 from bitlab.classroom.site import downloads, front, runtime
 from bitlab.course.folder import shipped_files
-from bitlab.course.lessons import Lesson, as_file, chosen, extras, lessons
+from bitlab.course.lessons import Lesson, as_file, chosen, extras, files_in, lessons
 from bitlab.course.revisions import RECORDS, revisions
 from bitlab.course.writing import staged
 from bitlab.errors import CourseError
 from bitlab.exercises import BUILT_IN, Course
+from bitlab.exercises.course import DECLARATIONS
 
 _PACKAGE = Path(bitlab.__file__).parent
 _DESKTOP_ONLY = ("cli/", "classroom/", "notebooks/")
@@ -47,16 +48,18 @@ def _without_outputs(lesson: Lesson) -> bytes:
 
 
 def _package_files(wanted: Iterable[Lesson]) -> dict[str, bytes]:
-    """What Python imports in the browser. It reads the built-in lessons only for `progress`."""
+    """What Python imports in the browser. It reads the installed lessons only for `progress`."""
     files = {
         f"bitlab/{name}": path.read_bytes()
         for path in sorted(_PACKAGE.rglob("*"))
         if path.is_file() and path.suffix != ".pyc"
         if not (name := path.relative_to(_PACKAGE).as_posix()).startswith(_DESKTOP_ONLY)
     }
-    for lesson in (lesson for lesson in wanted if lesson.course is BUILT_IN):
+    for path in files_in(BUILT_IN, DECLARATIONS):  # any course may borrow from these
+        files[f"bitlab/notebooks/{path.as_posix()}"] = (BUILT_IN.folder / path).read_bytes()
+    for lesson in (lesson for lesson in wanted if lesson.course.is_installed):
         files[f"bitlab/notebooks/{lesson.path.name}"] = _without_outputs(lesson)
-        for record in (BUILT_IN.folder / RECORDS).glob(f"{lesson.id}.*"):
+        for record in (lesson.course.folder / RECORDS).glob(f"{lesson.id}.*"):
             files[f"bitlab/notebooks/{RECORDS}/{record.name}"] = record.read_bytes()
     return files
 
@@ -127,7 +130,7 @@ def _build(course: Course, wanted: list[Lesson], scratch: Path) -> Path:
         workspacesStorageDrivers=["memoryStorageDriver"],
         contentsStorageDrivers=["asyncStorage"],  # IndexedDB, and never that memory
         bitlabCourse={
-            "title": None if course is BUILT_IN else course.title,  # as its notebooks state it
+            "title": course.title,
             "lessons": [
                 {"id": each.id, "file": each.path.name, "revision": each.revision}
                 for each in wanted

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from bitlab.checking import judge
 from bitlab.course.lessons import Lesson, exercise_of
 from bitlab.draw import feedback
-from bitlab.exercises import BUILT_IN
+from bitlab.exercises import catalogue
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
 
@@ -31,7 +31,7 @@ def _sample_verdict() -> Markup:
     def collect(save: int, part: int) -> int:
         return save + part
 
-    return Markup(feedback.verdict(judge(collect, BUILT_IN.exercises["collect"]))._repr_html_())
+    return Markup(feedback.verdict(judge(collect, catalogue()["collect"]))._repr_html_())
 
 
 def page(lessons: Sequence[Lesson], extras: Sequence[Lesson]) -> bytes:
@@ -41,7 +41,7 @@ def page(lessons: Sequence[Lesson], extras: Sequence[Lesson]) -> bytes:
         for lesson in lessons
     ]
     course, template = lessons[0].course, _TEMPLATES.get_template("front.html")
-    verdict = _sample_verdict() if course is BUILT_IN else None
+    verdict = _sample_verdict() if course.has_showcase else None
     return template.render(
-        cards=cards, extras=extras, title=course.title, is_ours=course is BUILT_IN, verdict=verdict
+        cards=cards, extras=extras, title=course.title, tagline=course.tagline, verdict=verdict
     ).encode()

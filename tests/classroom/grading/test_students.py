@@ -9,7 +9,7 @@ import pytest
 from bitlab.classroom.grading.reading import files
 from bitlab.classroom.grading.reading.students import gather, tell_apart
 from bitlab.classroom.grading.writing import feedback
-from bitlab.course.lessons import NOTEBOOKS, REVIEW, lessons
+from bitlab.course.lessons import NOTEBOOKS, lessons
 from bitlab.errors import CourseError
 from tests.classroom.grading.handed_in import (
     ADDS,
@@ -264,8 +264,8 @@ def test_an_unreadable_file_is_listed(tmp_path, name, content, problem):
 
 
 def test_the_review_gets_a_warning_only_if_it_came_without_a_lesson(tmp_path):
-    review = (NOTEBOOKS / REVIEW).read_bytes()
-    handed = {f"a/{REVIEW}": review, f"b/{REVIEW}": review, "b/02.ipynb": WORK}
+    review = (NOTEBOOKS / "review.ipynb").read_bytes()
+    handed = {"a/review.ipynb": review, "b/review.ipynb": review, "b/02.ipynb": WORK}
     students, _ = read(tmp_path / "batch", handed)
     assert students["a"].warnings == ["a/review.ipynb is not one of the course's lessons."]
     assert students["b"].warnings == [] and used(students) == {"b": "02.ipynb"}

@@ -19,10 +19,11 @@ from bitlab.classroom.grading.sandbox.process import (
     Process,
 )
 from bitlab.classroom.homework.assignment import data_files, recorded
-from bitlab.course.lessons import support_files
+from bitlab.course.lessons import files_in
 from bitlab.draw import feedback
 from bitlab.errors import CourseError
-from bitlab.exercises import BUILT_IN, Course
+from bitlab.exercises import Course
+from bitlab.exercises.course import DECLARATIONS
 
 MAX_SOURCE = 10_000
 MAX_REPORTED = 2_000  # characters of each text that an answer's own sandbox reports
@@ -42,7 +43,8 @@ class Examiner:
 
     def __init__(self, course: Course, launch: Launch, limits: Limits, cancel: threading.Event):
         self._course, self._launch, self._limits, self._cancel = course, launch, limits, cancel
-        self._whole = {name: (course.folder / name).read_bytes() for name in support_files(course)}
+        names = files_in(course, "data", DECLARATIONS)
+        self._whole = {name: (course.folder / name).read_bytes() for name in names}
         self._students = data_files(course) if recorded(course) else self._whole
         self._judge: Process | None = None
 
@@ -75,7 +77,7 @@ class Examiner:
         seconds, exercise = self._limits.cell_seconds, self._course.exercises[task.name]
         with closing(self.students_sandbox()) as sandbox:
             # The seed stays out of the student's reach, as it would give grading's own inputs.
-            own = request | {"task": task._replace(seed=0), "built_in": self._course is BUILT_IN}
+            own = request | {"task": task._replace(seed=0)}
             told = sandbox.ask({"do": "try_out", **own}, seconds)
             if told.get("status") not in SOLVED:
                 return _unsolved(task, told)
@@ -105,7 +107,7 @@ class Examiner:
     def _started_judge(self) -> Process:
         if not self._judge:
             self._judge = self._start(self._whole)
-            request = {"do": "open_course", "built_in": self._course is BUILT_IN}
+            request = {"do": "open_course"}
             if failure := self._judge.ask(request, START_SECONDS).get("failed"):
                 raise CourseError(f"the course does not load {self._launch.name}: {failure}")
         return self._judge

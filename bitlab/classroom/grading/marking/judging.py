@@ -7,7 +7,7 @@ solution: it runs in a sandbox of its own, and `Judge.compare` asks that sandbox
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bitlab import exercises, tutor
+from bitlab import tutor
 from bitlab.checking import (
     Ask,
     Exercise,
@@ -42,14 +42,13 @@ class Task(NamedTuple):
 class Judge:
     """Judges against the course in the current folder."""
 
-    def __init__(self, built_in: bool) -> None:
-        self._built_in = built_in
+    def __init__(self) -> None:
         self._courses: dict[tuple[int, str], Course] = {}
 
     def course(self, variant: int = 0, student_id: str = "") -> Course:
         if (variant, student_id) not in self._courses:
             variants.student_id = student_id
-            course = exercises.BUILT_IN if self._built_in else Course(".", variant=variant)
+            course = Course(".", variant=variant)
             course.use()
             self._courses[variant, student_id] = course
         return self._courses[variant, student_id]

@@ -34,8 +34,8 @@ class _Worker:
 
     # The judge's sandbox.
 
-    def open_course(self, built_in: bool) -> Message:
-        self._judge = Judge(built_in)
+    def open_course(self) -> Message:
+        self._judge = Judge()
         self._judge.course()
         return {}
 
@@ -47,8 +47,8 @@ class _Worker:
 
     # The sandbox of an answer that is not contained.
 
-    def try_out(self, built_in: bool, task: list[Any], explain: bool, **answer: Any) -> Message:
-        exercise = Judge(built_in).as_student_has_it(Task(*task), explain)
+    def try_out(self, task: list[Any], explain: bool, **answer: Any) -> Message:
+        exercise = Judge().as_student_has_it(Task(*task), explain)
         verdict = judge(rebuilt(**answer), exercise)
         self._answering = Answering(exercise, rebuilt(**answer))
         return {key: getattr(verdict, key) for key in ("status", "summary", "mistake", "cause")}

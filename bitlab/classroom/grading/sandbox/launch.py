@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bitlab
+from bitlab.exercises.course import DECLARATIONS, INSTALLED
 
 PACKAGE = Path(bitlab.__file__).parent
+# Part of the package in a wheel, but beside it in a checkout. Any course may borrow from these.
+EXERCISES = INSTALLED / DECLARATIONS
 SERVE = "from bitlab.classroom.grading.marking.worker import serve; serve()"
 ENVIRONMENT = {
     "MPLBACKEND": "agg",

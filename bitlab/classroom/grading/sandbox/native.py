@@ -13,7 +13,7 @@ import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-from bitlab.classroom.grading.sandbox.launch import ENVIRONMENT, PACKAGE, SERVE, Launch
+from bitlab.classroom.grading.sandbox.launch import ENVIRONMENT, EXERCISES, PACKAGE, SERVE, Launch
 
 MAX_FILE_BYTES = 20_000_000
 MAX_OPEN_FILES = 32
@@ -85,7 +85,8 @@ def launch(memory_mb: float) -> Launch:
     ]
     libraries = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"]
     python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", *packages]
-    readable = [path for path in (*libraries, *python, str(PACKAGE)) if Path(path).exists()]
+    ours = [str(PACKAGE), str(EXERCISES)]
+    readable = [path for path in (*libraries, *python, *ours) if Path(path).exists()]
     start = f"from {__name__} import confine; confine({readable!r}, {memory_mb!r}); {SERVE}"
     search_path = os.pathsep.join([*packages, str(PACKAGE.parent)])
     loader = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}

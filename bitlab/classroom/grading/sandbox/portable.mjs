@@ -2,7 +2,7 @@
 // its packages and bitlab. Requests and replies go through standard input and output.
 import { pathToFileURL } from "node:url";
 
-const [runtime, bitlab, environment, code] = Deno.args;
+const [runtime, bitlab, exercises, environment, code] = Deno.args;
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`).href);
 const pyodide = await loadPyodide({
   indexURL: `${runtime}/`,
@@ -20,6 +20,7 @@ function copy(from, to) {
 copy(".", "/work");
 pyodide.mountNodeFS("/packages", `${runtime}/packages`);
 pyodide.mountNodeFS("/ours/bitlab", bitlab);
+pyodide.mountNodeFS("/ours/notebooks/exercises", exercises); // where a checkout has them
 
 pyodide.setStdin({ read: (buffer) => Deno.stdin.readSync(buffer) ?? 0 });
 pyodide.setStdout({ write: (buffer) => Deno.stdout.writeSync(buffer) });

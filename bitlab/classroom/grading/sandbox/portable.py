@@ -16,7 +16,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from bitlab.classroom.grading.sandbox.launch import ENVIRONMENT, PACKAGE, SERVE, Launch
+from bitlab.classroom.grading.sandbox.launch import ENVIRONMENT, EXERCISES, PACKAGE, SERVE, Launch
 from bitlab.classroom.site import downloads
 from bitlab.errors import CourseError
 
@@ -38,11 +38,12 @@ def launch() -> Launch:
     runtime = user_cache_path("bitlab", ensure_exists=True) / f"pyodide-{version}"
     if not runtime.exists():
         _download(deno, runtime)
-    allowed = ",".join(str(path).replace(",", ",,") for path in (runtime, PACKAGE, "."))
+    readable = [runtime, PACKAGE, EXERCISES]
+    allowed = ",".join(str(path).replace(",", ",,") for path in (*readable, "."))
     command = [deno, "run", "--no-prompt", "--no-remote", "--no-npm", "--no-config"]
     command += ["--no-code-cache", f"--allow-read={allowed}"]
     command += [str(Path(__file__).with_name("portable.mjs")), str(runtime), str(PACKAGE)]
-    command += [json.dumps(ENVIRONMENT), SERVE]
+    command += [str(EXERCISES), json.dumps(ENVIRONMENT), SERVE]
     windows = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
 
     def environment(folder: Path) -> dict[str, str]:
@@ -50,7 +51,7 @@ def launch() -> Launch:
         own = dict.fromkeys(["DENO_DIR", "HOME", "TMPDIR", "TEMP", "TMP"], str(folder / ".deno"))
         return windows | own | {"NO_COLOR": "1", "DENO_NO_UPDATE_CHECK": "1"}
 
-    return Launch("in the portable sandbox", command, environment, [runtime, PACKAGE])
+    return Launch("in the portable sandbox", command, environment, readable)
 
 
 def _download(deno: str, runtime: Path) -> None:

@@ -86,7 +86,7 @@ export class Work {
 
   // The lesson that a notebook's metadata names. Another course may use the same number.
   lessonOf(about) {
-    if ((about?.course ?? null) !== this.course.title) return undefined;
+    if ((about?.course ?? "bitlab") !== this.course.title) return undefined;
     return this.course.lessons.find(({ id }) => id === about?.lesson);
   }
 

@@ -1,0 +1,7 @@
+"""What bitlab's lessons ask. Each lesson has one module or folder here."""
+
+TITLE = "bitlab"
+TAGLINE = "How programs pack meaning into bits."
+SHORT_ROUTE = ["00", "01", "02", "05", "07", "09"]
+EXTRA_NOTEBOOKS = {"review.ipynb": "Practice, summary and glossary"}
+SHOWCASE = True

@@ -1,0 +1,599 @@
+"""Lesson 01: bits and operators."""
+
+from collections.abc import Iterator
+from random import Random
+
+from bitlab.checking import (
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Rules,
+    Whole,
+    WrongResult,
+    exercise,
+)
+
+NUMBER = Bits(64)
+BYTE = Bits(8)
+POSITION = Whole(0, 63)
+NUMBER_AND_POSITION = {"x": NUMBER, "n": POSITION}
+
+
+@exercise(
+    {"n": POSITION},
+    returns=NUMBER,
+    hints=[
+        "Start at 1, which is what bit 0 is worth. How many doublings take you to bit `n`?",
+        "A loop can double a number `n` times. So can a power: Python writes 10³ as `10 ** 3`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda n: 2 ** (n + 1),
+            "Every result is twice what it should be. Bit 0 is worth 1: it has not been doubled "
+            "at all.",
+        ),
+        WrongResult(
+            lambda n: 2 * n,
+            "This goes up by 2 at each place: 0, 2, 4, 6. The values double: 1, 2, 4, 8.",
+        ),
+        WrongResult(
+            lambda n: n**2,
+            "This gives `n` times itself: 0, 1, 4, 9. It is the 2 that should be multiplied again "
+            "and again.",
+        ),
+        WrongResult(
+            lambda n: 10**n,
+            "These are the places of decimal: 1, 10, 100. In binary each is worth twice the one "
+            "before.",
+        ),
+        WrongResult(
+            lambda n: -(1 << 63) if n == 63 else 1 << n,
+            "Only bit 63 is wrong. It comes out negative, as it does in a signed integer of 64 "
+            "bits, such as NumPy's. Python's own integers have room for it.",
+        ),
+    ],
+)
+def bit_value(n: int) -> int:
+    """Return what bit n is worth."""
+    value = 1
+    for _ in range(n):
+        value = value * 2
+    return value
+
+
+@exercise(
+    {"x": BYTE},
+    hints=[
+        "79 is 4 sixteens, with 15 left over. Which two operators give you that 4 and that 15?",
+        "Each of the two numbers is from 0 to 15. Use it to pick a character out of "
+        '`"0123456789ABCDEF"`, and join the two characters with `+`.',
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: f"{x:02X}"[::-1],
+            "The two digits have changed places. The one that counts sixteens goes on the left.",
+        ),
+        WrongResult(
+            lambda x: f"{x // 16}{x % 16}",
+            "A digit from 10 to 15 comes out in decimal, as two characters. In hex it is one "
+            "letter, from A to F.",
+        ),
+        WrongResult(
+            lambda x: f"{x:X}",
+            "A byte below 16 comes out as one digit. It has no sixteens, so its left digit is 0.",
+        ),
+        WrongResult(
+            lambda x: f"{x:02x}",
+            "The digits are right, but the letters should be capitals.",
+        ),
+        WrongResult(
+            lambda x: f"0x{x:02X}",
+            "The digits are right. Leave out the `0x`.",
+        ),
+        WrongResult(
+            lambda x: hex(x),
+            "This has `0x` in front, small letters, and only one digit below 16. You want two "
+            "digits, in capitals, and nothing else.",
+        ),
+        WrongResult(
+            lambda x: x // 16 + x % 16,
+            "This adds the two digits up. Turn each into a character first, and then join them.",
+        ),
+    ],
+)
+def byte_in_hex(x: int) -> str:
+    """Return the byte's two hex digits, as a string."""
+    digits = "0123456789ABCDEF"
+    return digits[x // 16] + digits[x % 16]
+
+
+@exercise(
+    NUMBER_AND_POSITION,
+    returns=NUMBER,
+    hints=[
+        "It takes two steps. First use a shift to make a number whose only 1 is bit `n`.",
+        "Then combine that number with `x`. Which operator gives a 1 wherever either has a 1?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x, n: 1 << n,
+            "That is the right bit, but the other bits of `x` are lost. Combine the two numbers.",
+        ),
+        WrongResult(
+            lambda x, n: (x | 1) << n,
+            "This slides the whole of `x` along. Only the lone 1 should move: shift it first.",
+        ),
+        WrongResult(
+            lambda x, n: x | 1,
+            "This always turns on bit 0. How do you move the 1 along to bit `n`?",
+        ),
+    ],
+)
+def set_bit(x: int, n: int) -> int:
+    """Return x with bit n on."""
+    return x | (1 << n)
+
+
+@exercise(
+    NUMBER_AND_POSITION,
+    hints=[
+        "Make a mask whose only 1 is bit `n`, and use it to blank out every other bit of `x`.",
+        "What is left if the bit was on? And if it was off? One of those is the same for "
+        "every `n`, so compare with that one.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x, n: x >> n == 1,
+            "This says yes only when bit `n` is the highest 1 in `x`. The bits above it should "
+            "make no difference. How can you blank them out?",
+        ),
+        WrongResult(
+            lambda x, n: x >> n != 0,
+            "This says yes when bit `n` or any bit above it is on. How can you blank out the "
+            "others?",
+        ),
+        WrongResult(
+            lambda x, n: x == 1 << n,
+            "This says yes only when bit `n` is the only 1 in `x`. How can you blank out the "
+            "others?",
+        ),
+    ],
+)
+def is_bit_on(x: int, n: int) -> bool:
+    """Is bit n of x on?"""
+    return (x & (1 << n)) != 0
+
+
+@exercise(
+    NUMBER_AND_POSITION,
+    returns=NUMBER,
+    hints=[
+        "Start as you did for `set_bit`, with a number whose only 1 is bit `n`.",
+        "Which operator flips the bits of `x` where the other number has a 1, and no others?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x, n: x | 1 << n,
+            "This turns the bit on, but never turns it off. Which operator makes 0 of two 1s?",
+        ),
+        WrongResult(
+            lambda x, n: x + (1 << n),
+            "A 1 does turn into a 0, but it carries into the next bit. Which operator is like "
+            "adding without the carry?",
+        ),
+        WrongResult(
+            lambda x, n: x ^ 1,
+            "This always flips bit 0. How do you move the mask's 1 along to bit `n`?",
+        ),
+    ],
+)
+def flip_bit(x: int, n: int) -> int:
+    """Return x with bit n flipped."""
+    return x ^ (1 << n)
+
+
+@exercise(
+    NUMBER_AND_POSITION,
+    returns=NUMBER,
+    hints=[
+        "AND keeps a bit where the mask has a 1, and turns it off where the mask has a 0. "
+        "So what should the mask look like?",
+        "It needs a 0 at bit `n` and 1s everywhere else: the opposite of `1 << n`.",
+        "Shift first, then flip the result, then AND. Brackets keep the steps in that order.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x, n: x & 1 << n,
+            "This keeps bit `n` and turns off all the others. You need the opposite mask.",
+        ),
+        WrongResult(
+            lambda x, n: 0,
+            "This turns every bit off, whatever `x` is. A mask needs a 1 for each bit that should "
+            "stay.",
+        ),
+        Mistake(
+            lambda x, n: ~(x & 1 << n),
+            "This flips the result, after the AND has thrown the other bits of `x` away. Which "
+            "number should be turned inside out?",
+            shows="~(_ & _)",
+        ),
+        Mistake(
+            lambda x, n: x & ~n,
+            "This uses `n` itself as the mask. But `n` is a position: bit 3 is worth 8, not 3. "
+            "First make the number whose only 1 is bit `n`.",
+            shows="~n",
+        ),
+        Mistake(
+            lambda x, n: x & (0xFF ^ 1 << n),
+            "This mask has 1s for a byte, and `x` has 64 bits. What happens to bits 8 to 63?",
+            shows="0xFF ^ _",
+        ),
+        Mistake(
+            lambda x, n: x & (0xFF - (1 << n)),
+            "Taking away from 255 turns a mask inside out only within a byte, and `x` has 64 "
+            "bits. Which operator flips them all?",
+            shows="0xFF - _",
+        ),
+        WrongResult(
+            lambda x, n: x & ~(1 << n) & 0xFF,
+            "This is right for bits 0 to 7, and drops the rest. `x` has 64 bits.",
+        ),
+    ],
+)
+def clear_bit(x: int, n: int) -> int:
+    """Return x with bit n off."""
+    return x & ~(1 << n)
+
+
+def _lists_of_lamps(rng: Random) -> Iterator[tuple[list[int]]]:
+    yield from (([1, 2],), ([3],), ([0],), ([],), ([1, 1],), ([0, 7, 0],), (list(range(8)),))
+    for _ in range(100):
+        yield (rng.choices(range(8), k=rng.randint(1, 12)),)
+
+
+@exercise(
+    Cases(("positions",), _lists_of_lamps),
+    returns=BYTE,
+    hints=[
+        "Start with every lamp off, which is 0, and go through `positions` with a `for` loop.",
+        "On each pass, do what `set_bit` does, and keep the result. Return it after the loop.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda positions: sum(1 << n for n in positions),
+            "A position that is listed twice is counted twice, so it carries into the next lamp. "
+            "Which operator leaves a 1 as it is?",
+        ),
+        WrongResult(
+            lambda positions: 1 << positions[-1] if positions else 0,
+            "Only the last lamp in the list comes on. Keep the ones that you have lit so far.",
+        ),
+        WrongResult(
+            lambda positions: sum(positions),
+            "This is the total of the positions. Each stands for a bit: position 3 is worth 8.",
+        ),
+    ],
+)
+def light_lamps(positions: list[int]) -> int:
+    """Return the byte that has these bits on, and no others."""
+    lamps = 0
+    for n in positions:
+        lamps |= 1 << n
+    return lamps
+
+
+@exercise(
+    {"x": NUMBER, "n": Whole(1, 64)},
+    returns=NUMBER,
+    starter="""
+def keep_low_bits(x, n):
+    mask = 1 << n - 1
+    return x & mask
+""",
+    hints=[
+        "For `n = 4` the mask should be `0000 1111`. Run `show(1 << 4 - 1)`. What is it really?",
+        "`2 + 3 * 4` is not worked out from left to right, and nor is the mask's line. "
+        "Which does Python do first there, the shift or the subtraction?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x, n: x & 1 << n - 1,
+            "This keeps a single bit, bit `n - 1`. The mask should be 1 less than `1 << n`, so "
+            "which comes first, the shift or the subtraction?",
+        ),
+        WrongResult(
+            lambda x, n: x & 1 << n,
+            "This keeps a single bit, bit `n`. You want all the bits below that.",
+        ),
+        WrongResult(
+            lambda x, n: x >> n,
+            "This drops the lowest `n` bits and keeps the rest. You want the ones that it drops.",
+        ),
+        WrongResult(
+            lambda x, n: x & 0xF,
+            "This is right for `n = 4` only. The mask has to grow and shrink with `n`.",
+        ),
+        WrongResult(
+            lambda x, n: x & (2 << n) - 1,
+            "This keeps one bit too many. Counting starts at 0, so the lowest 4 are bits 0 to 3.",
+        ),
+    ],
+)
+def keep_low_bits(x: int, n: int) -> int:
+    """Return the lowest n bits of x."""
+    mask = (1 << n) - 1
+    return x & mask
+
+
+@exercise(
+    {"x": BYTE},
+    core=False,
+    returns=BYTE,
+    hints=[
+        "Run `show(~5, 250, width=16)`. Which bits agree, and which do not?",
+        "A mask of eight 1s, `0xFF`, can cut a result down to a byte. "
+        "It can also say which bits to flip.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: ~x,
+            "The low eight bits are right, but the endless 0s to their left are flipped too, so 5 "
+            "gives -6 and not 250. How do you keep only the low eight?",
+        ),
+        Mistake(
+            lambda x: not x,
+            "`not` treats a whole number as one truth value. It never looks at the separate bits.",
+            shows="not _",
+        ),
+        WrongResult(
+            lambda x: x ^ 0xF,
+            "This flips four bits. One hex digit covers four, and a byte has eight.",
+        ),
+        WrongResult(
+            lambda x: ~x & 8,
+            "This keeps only bit 3, which is the only 1 in 8. A mask for eight bits needs eight "
+            "1s.",
+        ),
+        WrongResult(
+            lambda x: x ^ 8,
+            "This flips only bit 3, which is the only 1 in 8. Which mask has eight 1s?",
+        ),
+        Mistake(
+            lambda x: abs(~x),
+            "Dropping the minus sign changes the low bits too: -6 ends in `1010`, and 6 in "
+            "`0110`. How can you drop just the endless 1s?",
+            shows=["abs(...)", "-~_"],
+        ),
+    ],
+)
+def flip_byte(x: int) -> int:
+    """Return x with its eight bits flipped."""
+    return ~x & 0xFF
+
+
+@exercise(
+    {"x": BYTE},
+    core=False,
+    returns=BYTE,
+    rules=Rules(loops=False),
+    hints=[
+        "There are three groups: bits 0 to 4 move left by one, bit 5 moves down to bit 0, "
+        "and bits 6 and 7 stay.",
+        "Cut each group out with a mask of its own, and shift it to where it belongs.",
+        "The three pieces no longer overlap, so OR can put them together.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: x << 1,
+            "This moves every lamp, and sends bit 5 to the middle bar. Treat the ring and the "
+            "other two lamps separately.",
+        ),
+        WrongResult(
+            lambda x: x & 0xC0 | x << 1 & 0x3F,
+            "The lamp at bit 5 drops out of the ring. It should come back in at bit 0.",
+        ),
+        WrongResult(
+            lambda x: (x << 1 | x >> 5 & 1) & 0x3F,
+            "The ring turns, but the middle bar and the dot go out. Keep bits 6 and 7 too.",
+        ),
+        WrongResult(
+            lambda x: x & 0xC0 | x << 1 & 0x3F | x >> 5,
+            "Bit 5 comes down to bit 0, but copies of bits 6 and 7 come with it and land in the "
+            "ring.",
+        ),
+        WrongResult(
+            lambda x: (x << 1 | x >> 7) & 0xFF,
+            "This turns all eight bits round. Only bits 0 to 5 are in the ring.",
+        ),
+    ],
+)
+def spin_ring(x: int) -> int:
+    """Return the byte x with its ring of six lamps moved on."""
+    moved = (x & 0b0001_1111) << 1
+    wrapped = (x & 0b0010_0000) >> 5
+    kept = x & 0b1100_0000
+    return kept | moved | wrapped
+
+
+def _shift_until_zero(x: int) -> str:
+    text = ""
+    while x != 0:
+        text = str(x & 1) + text
+        x >>= 1
+    return text.zfill(8)
+
+
+@exercise(
+    {"x": Whole(-128, 127)},
+    core=False,
+    steps=2_000,
+    starter="""
+def byte_as_text(x):
+    text = ""
+    while x != 0:
+        text = str(x & 1) + text
+        x = x >> 1
+    return text.zfill(8)
+""",
+    hints=[
+        "Follow the loop by hand with `x = -1`. What is `x` after one pass? And after two?",
+        "You know how many digits you want before the loop starts. "
+        "Which kind of loop runs a fixed number of times?",
+    ],
+    mistakes=[
+        Mistake(
+            _shift_until_zero,
+            "A negative number has endless 1s on its left, so `-1 >> 1` is -1 again and never "
+            "reaches 0. What else could tell the loop when to stop?",
+            shows=["x >> 1", "x // 2"],
+        ),
+        WrongResult(
+            lambda x: f"{max(x, 0):08b}",
+            "Now it ends, but every negative number comes out as 0s. Its bits still need reading.",
+        ),
+        WrongResult(
+            lambda x: f"{abs(x):08b}",
+            "These are the bits of the number without its minus sign. In two's complement -1 and "
+            "1 look quite different, and `x & 1` reads a negative number's bits as they are.",
+        ),
+        WrongResult(
+            lambda x: f"{x:08b}",
+            "A negative number comes out as a minus sign and then the bits of the positive one. "
+            "How can you first cut `x` down to its low eight bits?",
+        ),
+        WrongResult(
+            lambda x: f"{x & 0xFF:08b}"[::-1],
+            "The digits are back to front. Bit 0 belongs on the right.",
+        ),
+    ],
+)
+def byte_as_text(x: int) -> str:
+    """Return the eight bits of x as a string."""
+    text = ""
+    for _ in range(8):
+        text = str(x & 1) + text
+        x = x >> 1
+    return text
+
+
+PREDICTIONS = [
+    Prediction(
+        "bin_of_22",
+        "print(bin(22))",
+        [
+            Option("0b1101", "That is 13. Start with the biggest place that fits into 22."),
+            Option(
+                "0b10110",
+                "16 fits and leaves 6. 8 does not fit. 4 fits and leaves 2, and 2 leaves nothing. "
+                "So the places 16, 8, 4, 2 and 1 hold 1, 0, 1, 1 and 0.",
+                right=True,
+            ),
+            Option("0b1011", "That is 11. The place worth 1 needs its digit too, even a 0."),
+        ],
+    ),
+    Prediction(
+        "hex_two_zero",
+        "print(0x20)",
+        [
+            Option("20", "That reads the digits as decimal. After `0x`, the 2 counts sixteens."),
+            Option(
+                "32",
+                "2 is `0010` and 0 is `0000`, so the bits are `0010 0000`. That is bit 5, "
+                "worth 32: two sixteens and no ones.",
+                right=True,
+            ),
+            Option(
+                "0x20", "Python does not remember how a number was written, and prints decimal."
+            ),
+        ],
+    ),
+    Prediction(
+        "or_the_word",
+        """
+a = 0b0100    # 4
+b = 0b0001    # 1
+print(a | b, a or b)
+""",
+        [
+            Option("5 5", "`|` does give 5. But the word `or` never looks at separate bits."),
+            Option("5 True", "`4 or 1` does count as true, but `or` hands back one of the two."),
+            Option(
+                "5 4",
+                "`|` merges the bits into `0101`, which is 5. The word `or` picks the first whole "
+                "number that is not 0. For bits, always use the symbols `|` and `&`.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "ten_caret_two",
+        "print(10 ^ 2)",
+        [
+            Option("100", "On a calculator, yes. Python writes a power as `10 ** 2`."),
+            Option(
+                "8",
+                "`^` is XOR, not a power. 10 is `1010` and 2 is `0010`. They differ only at bit 3, "
+                "which is worth 8.",
+                right=True,
+            ),
+            Option("10", "That is `10 | 2`. Where both have a 1, OR gives 1 and XOR gives 0."),
+        ],
+    ),
+    Prediction(
+        "not_five",
+        """
+x = 0b0000_0101    # 5
+print(~x)
+""",
+        [
+            Option("2", "That flips only `101`. The 0s to the left of it are flipped as well."),
+            Option(
+                "250",
+                "That is `1111 1010`, and would be right if a number had just eight bits. "
+                "Python's go on for ever.",
+            ),
+            Option("-5", "Close, but `~` is not a minus sign. `~x` is always 1 less than `-x`."),
+            Option(
+                "-6",
+                "5 has endless 0s on its left, and they all become 1s: `...1111 1010`. "
+                "That is -1 without its 4 and its 1, which makes -6.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "shift_or_add_first",
+        "print(1 << 2 + 1)",
+        [
+            Option("5", "That is `(1 << 2) + 1`. But Python does not work from left to right."),
+            Option(
+                "8",
+                "`+` is done before a shift, so this is `1 << 3`. Spaces make no difference; "
+                "only brackets do.",
+                right=True,
+            ),
+            Option("6", "That is `3 << 1`. What moves is on the left, and how far on the right."),
+        ],
+    ),
+    Prediction(
+        "shift_minus_one",
+        """
+x = -1
+for step in range(100):
+    x = x >> 1
+print(x)
+""",
+        [
+            Option("0", "A positive number runs out of 1s and ends at 0. This one never runs out."),
+            Option(
+                "-1",
+                "-1 is endless 1s. Drop one, and endless 1s are left. So a loop that shifts until "
+                "it reaches 0 never ends on a negative number.",
+                right=True,
+            ),
+            Option("-0.5", "A shift always gives a whole number. It halves and then rounds down."),
+        ],
+    ),
+]

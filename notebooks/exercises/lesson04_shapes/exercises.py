@@ -1,0 +1,502 @@
+"""Lesson 04: shapes in an integer."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from bitlab import shapes
+from bitlab.checking import (
+    BITWISE,
+    Bits,
+    Option,
+    Prediction,
+    Rules,
+    Whole,
+    WrongResult,
+    exercise,
+)
+from bitlab.draw.shapes import comparison
+from bitlab.shapes import FULL, LEFT_COLUMN, RIGHT_COLUMN
+
+GRID = Bits(16, edges=[275])
+SHAPE = {"shape": GRID}
+
+POSITION_FOR_SQUARE = (
+    "This gives the squares' new positions, mixed together, where their values are needed. "
+    "Which number has its only 1 at a given position?"
+)
+
+
+def _shape_picture(args: tuple[int], wanted: int, got: Any) -> str:
+    return comparison({"shape": args[0]}, wanted, got)
+
+
+def _moved(shape: int, place: Callable[[int, int], int]) -> int:
+    """Each square sent to the bit `place(row, column)`, for writing mistakes briefly."""
+    return sum({1 << place(row, column) for row, column in shapes.squares(shape)})
+
+
+def _unshifted(shape: int, place: Callable[[int, int], int]) -> int:
+    """As `_moved`, with the `1 <<` forgotten."""
+    return reduce(or_, (place(row, column) for row, column in shapes.squares(shape)), 0)
+
+
+@exercise(
+    {"row": Whole(0, 3), "column": Whole(0, 3)},
+    returns=GRID,
+    picture=lambda args, wanted, got: comparison({}, wanted, got),
+    hints=[
+        "First find the square's bit position. How many bits do the rows below it use up?",
+        "Each row below uses 4 bits, and the column counts on from there. "
+        "Then turn that position into a value, as in lesson 01.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda row, column: 4 * row + column,
+            "That is the square's bit position. What is the bit in that position worth?",
+        ),
+        WrongResult(
+            lambda row, column: 1 << (row + column),
+            "In your results, going one row up is a step of 1 bit. It has to pass a whole row of "
+            "squares.",
+        ),
+        WrongResult(
+            lambda row, column: 1 << (4 * row + 3 - column),
+            "Your columns count from the left. Column 0 is on the right, where bit 0 is, so "
+            "columns count the same way as bits.",
+        ),
+    ],
+)
+def square_at(row: int, column: int) -> int:
+    """Return the shape whose only square is in this row and column."""
+    return 1 << (4 * row + column)
+
+
+@exercise(
+    {"bag": GRID, "piece": GRID},
+    where=lambda bag, piece: piece != 0,
+    picture=lambda args, wanted, got: comparison({"bag": args[0], "piece": args[1]}),
+    hints=[
+        "One operator gives the squares that the bag and the piece both have.",
+        "The piece fits when there are no such squares. Which number is the shape with none?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda bag, piece: bag & piece,
+            "These are the squares that collide, and the question asks for `True` or `False`. "
+            "What must they be for the piece to fit?",
+        ),
+        WrongResult(
+            lambda bag, piece: bag & piece != piece,
+            "This refuses a piece only when all of its squares are taken. One is enough.",
+        ),
+        WrongResult(
+            lambda bag, piece: bag & piece == piece,
+            "This says `True` only when the bag has all of the piece's squares. A 1 in the bag is "
+            "a square that is taken, so it must have none of them.",
+        ),
+    ],
+)
+def fits(bag: int, piece: int) -> bool:
+    """Can the piece go in without sharing a square?"""
+    return (bag & piece) == 0
+
+
+@exercise(
+    SHAPE,
+    returns=GRID,
+    picture=_shape_picture,
+    starter="""
+def move_left(shape):
+    return (shape << 1) & 0xFFFF
+""",
+    hints=[
+        "Only the squares in one column go wrong. Get rid of them before you shift.",
+        "Draw the squares that may move in the editor at the top, and read off their mask. "
+        "In hex it is one digit, four times over.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda shape: shape << 1 & FULL,
+            "A square in the left column lands at the right-hand end of the row above. It should "
+            "be lost.",
+        ),
+        WrongResult(
+            lambda shape: shape << 1 & 0x7777,
+            "The squares that go over the edge still come back in on the right, and those that "
+            "should arrive in the left column are lost. Which column has no room before the "
+            "shift, and where are its squares after it?",
+        ),
+        WrongResult(
+            lambda shape: (shape & 0xEEEE) << 1,
+            "This loses the right column, which has room to move, and keeps the left one, which "
+            "has none. Draw a mask in the editor to see what it keeps.",
+        ),
+        WrongResult(
+            lambda shape: shape if shape & LEFT_COLUMN else shape << 1,
+            "This stops the whole shape at the edge. Here it should move anyway, and lose the "
+            "squares that go over.",
+        ),
+    ],
+)
+def move_left(shape: int) -> int:
+    """Move one column left. Squares that leave the grid are lost."""
+    return (shape & 0x7777) << 1
+
+
+def _slid(shape: int, *stages: tuple[int, int], times: int = 15) -> int:
+    """Shift right by each stage's step until the shape touches that stage's edge."""
+    for edge, step in stages:
+        for _ in range(times):
+            if shape & edge:
+                break
+            shape >>= step
+    return shape
+
+
+@exercise(
+    SHAPE,
+    where=lambda shape: shape != 0,
+    returns=GRID,
+    picture=_shape_picture,
+    hints=[
+        "A shape can move down as long as its bottom row is empty. Which mask tests that row?",
+        "Use one loop like that of `to_top` to go down, and then another to go right. The "
+        "bottom row is `0x000F`. The right column has bit 0 of each hex digit.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda shape: _slid(shape, (1, 1)),
+            "Your shape moves until bit 0 is on, but a shape can touch both edges and leave the "
+            "corner square empty. Test a whole row, and a whole column.",
+        ),
+        WrongResult(
+            lambda shape: _slid(shape, (0xF, 4)),
+            "This reaches the bottom. It must go to the right edge as well.",
+        ),
+        WrongResult(
+            lambda shape: _slid(shape, (RIGHT_COLUMN, 1)),
+            "This reaches the right edge. It must go to the bottom as well.",
+        ),
+        WrongResult(
+            lambda shape: _slid(shape, (0xF, 4), (RIGHT_COLUMN, 1), times=1),
+            "This moves one step each way at most. Keep going for as long as there is room.",
+        ),
+    ],
+)
+def to_corner(shape: int) -> int:
+    """Slide the shape against the bottom and right edges."""
+    while (shape & 0x000F) == 0:
+        shape >>= 4
+    while (shape & 0x1111) == 0:
+        shape >>= 1
+    return shape
+
+
+@exercise(
+    SHAPE,
+    returns=GRID,
+    picture=_shape_picture,
+    quick=shapes.mirror,
+    hints=[
+        "Start from a copy of `upside_down`. Only the lines that say where a square goes need "
+        "to change.",
+        "The row stays the same. Column 0 goes to 3, and column 1 to 2. What do those pairs "
+        "add up to?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 15 - 4 * row - column),
+            "This reverses all 16 bits, which is a half turn. Each square should stay in its row.",
+        ),
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 4 * (3 - row) + column),
+            "This exchanges top and bottom. Each square should keep its row and change its column.",
+        ),
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 4 * row + 4 - column),
+            "Every square lands one bit too high. The columns are 0 to 3: there is no column 4.",
+        ),
+        WrongResult(
+            lambda shape: shapes.to_corner(shapes.mirror(shape)),
+            "The shape faces the right way, but it has been slid to the corner. Leave it where "
+            "the mirror puts it.",
+        ),
+        WrongResult(
+            lambda shape: _unshifted(shape, lambda row, column: 4 * row + 3 - column),
+            POSITION_FOR_SQUARE,
+        ),
+    ],
+)
+def mirror(shape: int) -> int:
+    """Return the grid with left and right exchanged."""
+    result = 0
+    for row in range(4):
+        for column in range(4):
+            if (shape >> (4 * row + column)) & 1:
+                new_column = 3 - column
+                result |= 1 << (4 * row + new_column)
+    return result
+
+
+@exercise(
+    SHAPE,
+    returns=GRID,
+    picture=_shape_picture,
+    quick=shapes.rotate,
+    hints=[
+        "Follow the corners, as (row, column): (0, 0) goes to (0, 3), that goes to (3, 3), and "
+        "that goes to (3, 0).",
+        "The bottom row becomes the left column, and the right column becomes the bottom row. So "
+        "the new row depends only on the old column, and the new column only on the old row.",
+        "One of those two is a plain copy, and the other counts backwards from 3.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 4 * (3 - column) + row),
+            "This turns anticlockwise. Clockwise, the bottom right corner goes to the bottom left.",
+        ),
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 4 * column + row),
+            "This exchanges each square's row and column, which flips the grid over a diagonal, "
+            "so a J comes out as an L. For a turn, one of the two must also count backwards.",
+        ),
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 15 - 4 * column - row),
+            "This flips the grid over a diagonal: the new row and the new column both count "
+            "backwards. Only one of them should.",
+        ),
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 4 * column + 4 - row),
+            "Every square lands one bit too high. The columns are 0 to 3: there is no column 4.",
+        ),
+        WrongResult(
+            lambda shape: shapes.to_corner(shapes.rotate(shape)),
+            "The shape faces the right way, but it has been slid to the corner. Leave it where "
+            "the turn puts it.",
+        ),
+        WrongResult(
+            lambda shape: _unshifted(shape, lambda row, column: 4 * column + 3 - row),
+            POSITION_FOR_SQUARE,
+        ),
+    ],
+)
+def rotate(shape: int) -> int:
+    """Return the grid turned a quarter turn clockwise."""
+    result = 0
+    for row in range(4):
+        for column in range(4):
+            if (shape >> (4 * row + column)) & 1:
+                new_row, new_column = column, 3 - row
+                result |= 1 << (4 * new_row + new_column)
+    return result
+
+
+def spread(wet: int) -> int:
+    left = (wet << 1) & 0xEEEE
+    right = (wet >> 1) & 0x7777
+    return (wet | left | right | wet << 4 | wet >> 4) & 0xFFFF
+
+
+def _flooded(wet: int, within: int, times: int = 16, grow: Callable[[int], int] = spread) -> int:
+    for _ in range(times):
+        wet = grow(wet) & within
+    return wet
+
+
+@exercise(
+    SHAPE,
+    core=False,
+    returns=GRID,
+    picture=_shape_picture,
+    helpers=[spread],
+    hints=[
+        "Keep the wet squares in a variable. At the start only bit 0 can be wet, and only if the "
+        "shape has it.",
+        "Each step spreads the water, and then keeps only what is inside the shape. Remember what "
+        "was wet before the step: when a step changes nothing, you are done.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda shape: _flooded(shape & 1, shape, times=1),
+            "This is one step of the flood. Repeat it until a step changes nothing.",
+        ),
+        WrongResult(
+            lambda shape: _flooded(1, shape, times=1),
+            "This is one step of the flood, and it starts even if the bottom right square is "
+            "empty. Start only if the shape has that square, and keep going.",
+        ),
+        WrongResult(
+            lambda shape: _flooded(shape & 1, FULL) & shape,
+            "The water crosses empty squares, and so reaches parts that are not joined. After "
+            "every step, keep only what is inside the shape.",
+        ),
+        WrongResult(
+            lambda shape: _flooded(1, FULL) & shape,
+            "This gives the whole shape back, joined or not. Start only if the shape has the "
+            "bottom right square, and after every step keep only what is inside the shape.",
+        ),
+        WrongResult(
+            lambda shape: _flooded(1, shape),
+            "The water gets in although the bottom right square is empty. It should start there "
+            "only if the shape has that square.",
+        ),
+        WrongResult(
+            lambda shape: _flooded(shape & 1, shape, grow=lambda w: spread(w) | w << 1 | w >> 1),
+            "The water wraps from one side of the grid to the other. Bits 3 and 4 are neighbours "
+            "in the number, but not in the grid.",
+        ),
+    ],
+)
+def flood_fill(shape: int) -> int:
+    """Return the part of the shape that is joined to bit 0."""
+    wet, before = shape & 1, 0
+    while wet != before:
+        before = wet
+        wet = spread(wet) & shape
+    return wet
+
+
+@exercise(
+    SHAPE,
+    core=False,
+    returns=GRID,
+    picture=_shape_picture,
+    rules=Rules(operators=BITWISE, loops=False, budget=14, best=12),
+    hints=[
+        "Draw one 2x2 block. Two of its squares stay, and two trade places. How many bits "
+        "apart are those two? Draw each group in the editor to get its mask.",
+        "The first stage does that in all four blocks at once, with shifts of 3. Then two "
+        "whole blocks stay, and two trade places.",
+        "Those blocks are 6 bits apart. Each stage is three masks, two shifts and two ORs.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda shape: shape & 0xA5A5 | (shape & 0x0A0A) << 3 | (shape & 0x5050) >> 3,
+            "Each 2x2 block is flipped, but the blocks are still where they were. "
+            "Two of them must trade places.",
+        ),
+        WrongResult(
+            lambda shape: shape & 0xCC33 | (shape & 0x00CC) << 6 | (shape & 0x3300) >> 6,
+            "The 2x2 blocks are in the right places, but the squares inside each have not moved.",
+        ),
+        WrongResult(
+            lambda shape: _moved(shape, lambda row, column: 15 - 4 * column - row),
+            "This flips over the other diagonal. Bits 0, 5, 10 and 15 should stay where they are.",
+        ),
+    ],
+)
+def flip_diagonal(shape: int) -> int:
+    """Return the grid with rows and columns exchanged."""
+    # XOR with the difference between two bits exchanges them.
+    differ = (shape ^ (shape >> 3)) & 0x0A0A
+    shape ^= differ | (differ << 3)
+    differ = (shape ^ (shape >> 6)) & 0x00CC
+    return shape ^ (differ | (differ << 6))
+
+
+PREDICTIONS = [
+    Prediction(
+        "shape_in_hex",
+        """
+# . . . .
+# . X X .
+# . . X X
+# . . . X
+stairs = 1 + 16 + 32 + 512 + 1024
+print(hex(stairs))    # the same number, in hex
+""",
+        [
+            Option(
+                "0x631",
+                "A hex digit is four bits, and so is a row. From the top, the rows are 0000, "
+                "0110, 0011 and 0001: the digits 0, 6, 3 and 1.",
+                right=True,
+            ),
+            Option("0x1360", "The bottom row holds the lowest bits, so its digit is written last."),
+            Option("0x221", "That counts the squares in each row. Their places matter as well."),
+        ],
+    ),
+    Prediction(
+        "or_two_pieces",
+        """
+bag = 0x0033      # a block of 4 squares is in the bag
+piece = 0x000F    # in goes a bar of 4, along the bottom
+bag = bag | piece
+print(bag.bit_count())    # how many squares are filled?
+""",
+        [
+            Option("8", "That needs 8 different squares. Both shapes use bits 0 and 1."),
+            Option(
+                "6",
+                "The two share 2 squares, and OR fills a square once however often it is asked. "
+                "Nothing warns you that they overlap.",
+                right=True,
+            ),
+            Option("4", "OR never refuses. It puts in the bar's other squares, fit or not."),
+        ],
+    ),
+    Prediction(
+        "shift_off_the_edge",
+        """
+shape = 0x0008    # one square: row 0, column 3, on the left edge
+shape = (shape << 1) & 0xFFFF
+
+if shape == 0:
+    print("gone")
+else:
+    n = shape.bit_length() - 1    # the position of its only 1
+    print("row", n // 4, "column", n % 4)
+""",
+        [
+            Option("gone", "It would be if the integer had edges. Bit 4 is well inside `0xFFFF`."),
+            Option("row 0 column 0", "A shift never brings a bit back to a lower position."),
+            Option(
+                "row 1 column 0",
+                "Bit 3 becomes bit 4. The rows exist only in our drawing, and there bit 4 is the "
+                "right-hand end of the next row up.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "reverse_a_shape",
+        """
+shape = 0x0003               # two squares at the bottom right
+digits = f"{shape:016b}"     # its 16 bits, as text
+backwards = digits[::-1]     # the same text, last digit first
+result = int(backwards, 2)   # read as binary
+print(f"0x{result:04X}")     # written in hex
+""",
+        [
+            Option("0x000C", "That is the mirror image, at the bottom left. More has changed."),
+            Option(
+                "0xC000",
+                "Bit 0 goes to bit 15, at the top left. Left and right are exchanged, and so are "
+                "top and bottom: that is a half turn, and no mirror.",
+                right=True,
+            ),
+            Option("0x3000", "That reverses the rows' order. The bits in each row reverse too."),
+        ],
+    ),
+    Prediction(
+        "flipped_tetrominoes",
+        """
+from bitlab.shapes import polyominoes
+
+print(len(polyominoes(4, "free")))    # flipping over is allowed
+""",
+        [
+            Option("7", "That is with turning alone. Some of the seven are each other's mirrors."),
+            Option("6", "J and L become one piece, and so does one more pair."),
+            Option(
+                "5",
+                "J flips into L, and S into Z. The bar, the block and the T are their own mirror "
+                "images.",
+                right=True,
+            ),
+            Option("4", "Flipping does not pair them all off: three are their own mirror images."),
+        ],
+    ),
+]

@@ -1,0 +1,537 @@
+"""Lesson 05: packed cells."""
+
+from bitlab.checking import (
+    NOT_BINDS_TIGHTLY,
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Rules,
+    Whole,
+    WrongResult,
+    exercise,
+)
+from bitlab.fields import CELL, Layout
+
+A_CELL = Bits(CELL, edges=(5, 6, 13, 21, 22, 357, 358, 374))
+RGB565 = Layout(blue=5, green=6, red=5)
+PIXEL = Bits(RGB565)
+LAYOUTS = ("bitlab.fields", "bitlab.bits")  # the modules that a Layout runs
+
+NOT_CLEARED = (
+    "The old value's 1s are still in the field, mixed with the new value's. "
+    "What must happen to the field first?"
+)
+
+
+@exercise(
+    {"cell": A_CELL},
+    returns=Bits(CELL.width),
+    hints=[
+        "There are two jobs: bring bits 2 and 3 down to the right-hand end, and blank the rest.",
+        "After a shift, the kind sits where the colour was. How was the colour read?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda cell: cell & 0b1100,
+            "These are the right two bits, but they are still in the places worth 4 and 8. "
+            "How do you bring them down to bit 0?",
+        ),
+        WrongResult(
+            lambda cell: cell >> 2,
+            "The kind has come down to bit 0, and the pill ID has come along with it. "
+            "Blank out everything above the field.",
+        ),
+        WrongResult(
+            lambda cell: cell >> 2 & 2,
+            "This keeps only the higher of the field's two bits. The field's width is 2, but as a "
+            "mask 2 is `0b10`. Which number has two 1s?",
+        ),
+        WrongResult(
+            lambda cell: 0,
+            "This is 0 for every cell. Where are the kind's two bits before a shift, and where "
+            "are they after it? A mask has to be over them when it is used.",
+        ),
+    ],
+)
+def kind_of(cell: int) -> int:
+    """Return the number in bits 2 and 3."""
+    return (cell >> 2) & 0b11
+
+
+@exercise(
+    {"a": A_CELL, "b": A_CELL},
+    hints=[
+        "Three things must hold: `a` is a pill, `b` is a pill, and their IDs are equal.",
+        "The ID is everything from bit 4 up, so a shift alone reads it. A pill's kind is 1.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b: a >> 4 == b >> 4,
+            "This says `True` whenever the IDs are equal, but two viruses, or two empty cells, "
+            "both have ID 0. What kind must each cell be?",
+        ),
+        WrongResult(
+            lambda a, b: a >> 4 == b >> 4 != 0,
+            "This takes any ID above 0 for a pill. But a pill's ID can come round to 0, and it is "
+            "the kind that says what a cell holds.",
+        ),
+        WrongResult(
+            lambda a, b: a >> 2 == b >> 2,
+            "This says `True` whenever the kinds and the IDs match, but they do for two viruses "
+            "or two empty cells as well. Which kind must they be?",
+        ),
+        WrongResult(
+            lambda a, b: a == b,
+            "This says `True` only for two equal cells. The halves of a pill can differ in "
+            "colour, and two equal cells need not be pills. Compare one field at a time.",
+        ),
+        WrongResult(
+            lambda a, b: a >> 2 & 3 == 1 and a >> 4 == b >> 4,
+            "This needs `a` to be a pill, but lets `b` be of any kind.",
+        ),
+        WrongResult(
+            lambda a, b: bool(a & b & 4) and a >> 4 == b >> 4,
+            "This takes viruses for pills. A virus has bit 2 on as well, since its kind is "
+            "`0b11`. A field is a number, not a flag: read both bits, then compare.",
+        ),
+        WrongResult(
+            lambda a, b: a >> 2 & 3 == b >> 2 & 3 == 1,
+            "This says `True` for any two pills. What ties two halves together?",
+        ),
+    ],
+)
+def same_pill(a: int, b: int) -> bool:
+    """Are these two cells halves of one pill?"""
+    kind_a = (a >> 2) & 0b11
+    kind_b = (b >> 2) & 0b11
+    return kind_a == 1 and kind_b == 1 and (a >> 4) == (b >> 4)
+
+
+@exercise(
+    {"color": Whole(0, 0xFFFF), "kind": Whole(0, 0xFFFF), "pill_id": Whole(0, 0xFFFF)},
+    returns=A_CELL,
+    hints=[
+        "Treat each field alone: cut the value to the field's width, then slide it into place.",
+        "The masks have 2, 2 and 12 ones. The fields start at bits 0, 2 and 4.",
+        "Put brackets round each `value & mask` before you shift it, and OR the three together.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda color, kind, pill_id: color | kind << 2 | pill_id << 4,
+            "Each value is in the right place, but one that is too big spills into the field "
+            "above. Cut each to its width first.",
+        ),
+        WrongResult(
+            lambda color, kind, pill_id: color + (kind << 2) + (pill_id << 4),
+            "This is right while every value fits. One that is too big carries into the field "
+            "above. Cut each to its width first.",
+        ),
+        WrongResult(
+            lambda color, kind, pill_id: (color | kind << 2 | pill_id << 4) & 0xFFFF,
+            "The cell stays within 16 bits, but a big value still spills into the next field. "
+            "Each value needs a mask of its own.",
+        ),
+        WrongResult(
+            lambda color, kind, pill_id: color & 3 | (kind & 3) << 2 | pill_id << 4,
+            "The ID has no field above it to spoil, but the cell must stay within 16 bits. "
+            "Cut the ID too.",
+        ),
+        WrongResult(
+            lambda color, kind, pill_id: color & 3 | (kind & 3) << 2 | (pill_id & 0xFF) << 4,
+            "The ID is cut to 8 bits, and its field has 12. Each `F` in a mask is four 1s.",
+        ),
+        WrongResult(
+            lambda color, kind, pill_id: color & 3 | kind & 3 | pill_id & 0xFFF,
+            "All three values are piled up at bit 0. Slide each to where its field starts.",
+        ),
+        Mistake(
+            lambda color, kind, pill_id: color & 2 | (kind & 2) << 2 | (pill_id & 12) << 4,
+            "2 and 12 are the fields' widths, not their masks. A width of 2 needs the mask `0b11`. "
+            "Which number has twelve 1s?",
+            shows="_ & 12",
+        ),
+        WrongResult(
+            lambda color, kind, pill_id: (
+                min(color, 3) | min(kind, 3) << 2 | min(pill_id, 0xFFF) << 4
+            ),
+            "A value that is too big stops at the field's largest here. It should keep its low "
+            "bits, so colour 4, which is `0b100`, becomes 0.",
+        ),
+    ],
+)
+def encode(color: int, kind: int, pill_id: int) -> int:
+    """Pack three values into a cell, each cut to its field."""
+    color = color & 0b11
+    kind = kind & 0b11
+    pill_id = pill_id & 0xFFF
+    return color | (kind << 2) | (pill_id << 4)
+
+
+@exercise(
+    {"cell": A_CELL, "color": Whole(0, 3)},
+    returns=A_CELL,
+    hints=[
+        "Take two steps: turn both colour bits off, then put the new colour into the gap.",
+        "To turn bits off, AND with a mask that has 0s there and 1s everywhere else. "
+        "`~` makes such a mask out of `0b11`.",
+    ],
+    mistakes=[
+        WrongResult(lambda cell, color: cell | color, NOT_CLEARED),
+        WrongResult(
+            lambda cell, color: cell + color,
+            "The result is the old colour plus the new, and that sum can carry into the kind. Get "
+            "rid of the old colour first.",
+        ),
+        WrongResult(
+            lambda cell, color: cell & 3 | color,
+            "This keeps the old colour's bits, and wipes the kind and the ID. It should be the "
+            "other way round.",
+        ),
+        WrongResult(
+            lambda cell, color: cell ^ color,
+            "This flips the bits where the new colour has 1s, so the result depends on the old "
+            "colour. Get rid of that first.",
+        ),
+        WrongResult(
+            lambda cell, color: cell & 0xFC | color,
+            "The colour is right, but the top 8 bits of the pill ID are wiped. `~` makes a mask "
+            "that is as wide as any cell.",
+        ),
+        WrongResult(
+            lambda cell, color: cell & ~color,
+            "This turns the new colour's bits off. Which bits must go off, whatever the new colour "
+            "is? And then it has to be put in.",
+        ),
+        WrongResult(
+            lambda cell, color: cell & ~3,
+            "The old colour is gone, which is the first step. Now put the new one into the gap.",
+        ),
+    ],
+)
+def with_color(cell: int, color: int) -> int:
+    """Return the cell in a new colour."""
+    return (cell & ~0b11) | color
+
+
+@exercise(
+    {"cell": A_CELL, "kind": Whole(0, 3)},
+    returns=A_CELL,
+    starter="""
+def with_kind(cell, kind):
+    cleared = cell & ~0b11
+    return cleared | (kind << 2)
+""",
+    hints=[
+        "Look at the check's picture. Which field has been cleared, and which should have been?",
+        "The mask must lie over bits 2 and 3 before `~` turns it inside out.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda cell, kind: cell & ~0b11 | kind << 2,
+            "The colour is wiped, and the old kind is still there, mixed with the new. Which two "
+            "bits should be cleared?",
+        ),
+        Mistake(
+            lambda cell, kind: cell & ~0b11 << 2 | kind << 2,
+            NOT_BINDS_TIGHTLY,
+            shows="~_ << _",
+        ),
+        WrongResult(
+            lambda cell, kind: cell & ~0b1111 | kind << 2,
+            "The kind is right now, but the colour is still wiped. Clear bits 2 and 3 alone.",
+        ),
+        WrongResult(lambda cell, kind: cell | kind << 2, NOT_CLEARED),
+    ],
+)
+def with_kind(cell: int, kind: int) -> int:
+    """Return the cell with a new kind."""
+    cleared = cell & ~(0b11 << 2)
+    return cleared | (kind << 2)
+
+
+@exercise(
+    {"packed": Bits(16), "shift": Whole(0, 15), "width": Whole(1, 16), "value": Bits(16)},
+    where=lambda packed, shift, width, value: shift + width <= 16,
+    returns=Bits(16),
+    hints=[
+        "Start with the mask of the low `width` bits, from lesson 01. It takes the place of "
+        "`0b11` in `with_kind`.",
+        "Slide that mask over the field to clear it. Then cut the value with the mask as it "
+        "was, shift it and OR it in.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda packed, shift, width, value: packed | (value & (1 << width) - 1) << shift,
+            NOT_CLEARED,
+        ),
+        WrongResult(
+            lambda packed, shift, width, value: (
+                packed & ~((1 << width) - 1 << shift) | value << shift
+            ),
+            "A value that is too big spills over the field's neighbour. Cut it to `width` bits.",
+        ),
+        Mistake(
+            lambda packed, shift, width, value: (
+                packed & ~((1 << width) - 1) << shift | (value & (1 << width) - 1) << shift
+            ),
+            NOT_BINDS_TIGHTLY,
+            shows="~_ << _",
+        ),
+        Mistake(
+            lambda packed, shift, width, value: (
+                packed & ~(width << shift) | (value & width) << shift
+            ),
+            "`width` is a count of bits, not a mask. A width of 2 needs the mask `0b11`.",
+            shows=["_ & width", "width << _"],
+        ),
+        WrongResult(
+            lambda packed, shift, width, value: (
+                packed & ~((1 << width) - 1) | (value & (1 << width) - 1) << shift
+            ),
+            "This clears the lowest bits, wherever the field is. The mask has to slide too.",
+        ),
+    ],
+)
+def write_field(packed: int, shift: int, width: int, value: int) -> int:
+    """Return packed with one field replaced."""
+    mask = (1 << width) - 1
+    cleared = packed & ~(mask << shift)
+    return cleared | ((value & mask) << shift)
+
+
+SEQUEL_LARGEST = {"color": 5, "kind": 3, "fuse": 16, "pill_id": 63}
+
+
+def _objection_to_sequel(layout: object) -> str | None:
+    if not isinstance(layout, Layout):
+        return "Return a `Layout`, with a width for each field."
+    widths = {field.name: field.width for field in layout}
+    if widths.keys() != SEQUEL_LARGEST.keys():
+        return "It needs exactly the fields `color`, `kind`, `fuse` and `pill_id`."
+    for name, largest in SEQUEL_LARGEST.items():
+        if largest >> widths[name]:
+            return f"`{name}` must hold {largest}, and stops at {(1 << widths[name]) - 1}."
+    if layout.width > 16:
+        return f"That is {layout.width} bits, and a cell has 16. Which field has bits to spare?"
+    return None
+
+
+@exercise(
+    Cases([], lambda rng: [()], complete=True),
+    accept=_objection_to_sequel,
+    helpers=["from bitlab.fields import Layout"],
+    may_call=LAYOUTS,
+    hints=[
+        "Write each field's largest value in binary. How many digits does it have?",
+        "A field of `n` bits holds 0 to `2**n - 1`. Take care over 16, and over 63.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda: Layout(color=3, kind=2, fuse=4, pill_id=6),
+            "Four bits make 16 different values, but the first of them is 0. "
+            "How many values are there from 0 to 16?",
+        ),
+        WrongResult(
+            lambda: Layout(color=5, kind=3, fuse=16, pill_id=63),
+            "These are the largest values. A `Layout` wants widths: how many bits does each of "
+            "those values take to write?",
+        ),
+        WrongResult(
+            lambda: Layout(color=3, kind=2, fuse=5, pill_id=7),
+            "63 is one less than a power of two, so it is all 1s in binary. How many?",
+        ),
+    ],
+)
+def sequel_layout() -> Layout:
+    """Return the Layout of a cell in the sequel."""
+    return Layout(color=3, kind=2, fuse=5, pill_id=6)
+
+
+@exercise(
+    Cases(["cell"], lambda rng: [(cell,) for cell in [None, *range(1 << 16)]], complete=True),
+    core=False,
+    starter="""
+def color_or_edge(cell):
+    return (cell and (cell & 3)) or -1
+""",
+    hints=[
+        "Follow an empty cell through the line. What is `0 and (0 & 3)`, and then that `or -1`?",
+        "Truth cannot tell 0 from `None` in Python. Ask the exact question: `cell is None`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda cell: cell & 3 if cell else -1,
+            "The empty cell, 0, still gives -1. In Python 0 is as false as `None`, so ask whether "
+            "the cell is `None`.",
+        ),
+        WrongResult(
+            lambda cell: (cell is not None and cell & 3) or -1,
+            "Every cell whose colour is 0 still gives -1. In Python 0 is false. An `if` can "
+            "choose without looking at the colour.",
+        ),
+        WrongResult(
+            lambda cell: (cell or 0) & 3,
+            "Now a place off the board looks like an empty one, so a pill could move there. "
+            "It must give -1.",
+        ),
+        WrongResult(
+            lambda cell: 0 if cell == 0 else (cell and cell & 3) or -1,
+            "The empty cell is right now, but any other cell whose colour is 0 still gives -1. "
+            "Make `None` the special case.",
+        ),
+    ],
+)
+def color_or_edge(cell: int | None) -> int:
+    """Return the cell's colour, or -1 if it is off the board."""
+    if cell is None:
+        return -1
+    return cell & 3
+
+
+@exercise(
+    {"red": Bits(8), "green": Bits(8), "blue": Bits(8)},
+    core=False,
+    returns=PIXEL,
+    may_call=LAYOUTS,
+    hints=[
+        "To keep the top 5 of 8 bits, drop the low 3. Which operator drops bits off the right?",
+        "Blue starts at bit 0 and green at bit 5. Red starts above both of them.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda red, green, blue: (red & 31) << 11 | (green & 63) << 5 | blue & 31,
+            "This keeps each value's low bits, which are the fine detail: a brightness of 128 "
+            "becomes 0. Keep the top bits.",
+        ),
+        WrongResult(
+            lambda red, green, blue: red << 11 | green << 5 | blue,
+            "Each channel still has 8 bits, so they overlap. Make each fit its field first.",
+        ),
+        WrongResult(
+            lambda red, green, blue: RGB565.pack(red=red, green=green, blue=blue),
+            "Each value goes in with all 8 of its bits, and `pack` does not shrink it. Drop its "
+            "low bits first, so that it fits its field.",
+        ),
+        WrongResult(
+            lambda red, green, blue: red >> 3 << 11 | green >> 3 << 5 | blue >> 3,
+            "Green comes out half as bright as it should. Its field is wider than the others: "
+            "how many bits must it lose?",
+        ),
+    ],
+)
+def to_rgb565(red: int, green: int, blue: int) -> int:
+    """Pack three 8-bit brightnesses into 16 bits."""
+    return ((red >> 3) << 11) | ((green >> 2) << 5) | (blue >> 3)
+
+
+@exercise(
+    {"a": PIXEL, "b": PIXEL},
+    core=False,
+    returns=PIXEL,
+    rules=Rules(
+        operators=("&", "|", "^", "~", "<<", ">>", "+", "-"), budget=6, best=5, loops=False
+    ),
+    hints=[
+        "Half the sum is the bits that both have, plus half of the bits that only one has. "
+        "That can never outgrow its field.",
+        "Halving with `>> 1` pushes each field's lowest bit into the top of the field below. "
+        "Turn those bits off first: they are bits 0, 5 and 11.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b: (a + b) >> 1,
+            "When a field's sum is odd, halving drops its last 1 into the top of the field below. "
+            "How can you lose that bit before the shift?",
+        ),
+        WrongResult(
+            lambda a, b: ((a & 0xF7DE) >> 1) + ((b & 0xF7DE) >> 1),
+            "Nothing leaks, but this rounds down twice: the average of 1 and 1 comes out as 0. "
+            "Bits that both pixels have need no halving.",
+        ),
+        WrongResult(
+            lambda a, b: (a & b) | ((a ^ b) & 0xF7DE) >> 1,
+            "This is too small wherever the shared bits and the halved ones have a 1 in the same "
+            "place. Those two 1s should carry.",
+        ),
+    ],
+)
+def blend_565(a: int, b: int) -> int:
+    """Average two pixels, field by field."""
+    return (a & b) + (((a ^ b) & 0b11110_111110_11110) >> 1)
+
+
+PREDICTIONS = [
+    Prediction(
+        "mask_without_shift",
+        """
+cell = 0b11_01          # kind 3 (a virus), color 1 (black)
+kind = cell & 0b11_00
+print(kind)
+""",
+        [
+            Option("3", "The two bits spell 3 only at the right-hand end. AND does not move them."),
+            Option(
+                "12",
+                "The mask keeps the right bits, but they stay in the places worth 8 and 4. "
+                "A test for `kind == 3` would never find a virus.",
+                right=True,
+            ),
+            Option("13", "That is the whole cell. The mask does blank out the colour."),
+        ],
+    ),
+    Prediction(
+        "pill_4096",
+        """
+pill_id = 4095          # the largest that 12 bits hold
+pill_id = pill_id + 1   # the next pill is dealt
+print(pill_id & 0xFFF)  # cut to 12 bits
+""",
+        [
+            Option("4096", "That needs a 13th bit, and the mask has only twelve 1s."),
+            Option("4095", "A mask does not stop at the largest value. It only drops high bits."),
+            Option(
+                "0",
+                "4096 is a 1 and twelve 0s. The mask keeps the 0s, so the count starts again, "
+                "like a mileage counter.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "paint_with_or",
+        """
+names = ["none", "black", "white", "gray"]
+cell = 358         # a white pill: its color is 2
+cell = cell | 1    # paint it black, which is 1
+print(names[cell & 0b11])
+""",
+        [
+            Option("black", "Bit 0 does go on. But nothing has turned white's bit 1 off."),
+            Option("white", "White's bit is still on, but now it has company."),
+            Option(
+                "gray",
+                "`10` OR `01` is `11`, which is 3. OR mixes the new value with the old.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "lua_and_or",
+        """
+white_pill = 358
+print(white_pill and (white_pill & 3) or -1)
+""",
+        [
+            Option("True", "`and` and `or` give back one of their two sides, not a new `bool`."),
+            Option("358", "`and` gives its left side only if that is false, and 358 is true."),
+            Option(
+                "2",
+                "358 counts as true, so `and` gives its right side, which is 2. That is true as "
+                "well, so `or` keeps it and never looks at the -1.",
+                right=True,
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,572 @@
+"""Lesson 08: rescue a map."""
+
+import random
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from bitlab.checking import (
+    BITWISE,
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Rules,
+    WrongResult,
+    exercise,
+)
+from bitlab.draw.tiles import numbered_tiles, pose_beside_tiled
+from bitlab.fields import GID
+
+Tile = list[list[int]]
+
+H, V, D, HEX = (GID[name].mask for name in ("H", "V", "D", "hex"))
+ID = GID["tile_id"].mask
+RAW = Bits(GID, edges=[flags << 28 | 5 for flags in (8, 4, 2, 1, 10, 12, 6, 14)])
+
+
+@exercise(
+    {"gid": RAW},
+    returns=Bits(GID),
+    hints=[
+        "You want to keep the low 28 bits and blank out the rest. That is a job for a mask.",
+        "A hex digit is four bits, so the flags are exactly the first of the eight digits. "
+        "Which digit blanks four bits, and which keeps four?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda gid: gid & ~(H | V | D),
+            "This clears three flags, and there are four. Bit 28 is the hexagonal turn.",
+        ),
+        WrongResult(
+            lambda gid: gid & ~H,
+            "This clears only bit 31, the horizontal flip. Three more flags lie below it.",
+        ),
+        WrongResult(
+            lambda gid: gid & 0x00FF_FFFF,
+            "This keeps 24 bits, and the ID has 28. Each hex digit of a mask is four bits.",
+        ),
+        WrongResult(
+            lambda gid: gid & ~ID,
+            "This keeps the flags and throws the ID away. You want the other 28 bits.",
+        ),
+        WrongResult(
+            lambda gid: gid >> 28,
+            "This brings the four flags down, and drops the ID. You want the other 28 bits.",
+        ),
+        WrongResult(
+            lambda gid: gid >> 4,
+            "This drops the lowest four bits, and the flags are the highest four. The ID is "
+            "already in the right place.",
+        ),
+        Mistake(
+            lambda gid: gid << 4 >> 4,
+            "The flags are all still there. A shift to the left does not blank them, since a "
+            "Python integer has no top for them to fall off.",
+            shows="_ << _ >> _",
+        ),
+    ],
+)
+def tile_id(gid: int) -> int:
+    """Return the gid without its four flag bits."""
+    return gid & 0x0FFF_FFFF
+
+
+@exercise(
+    {"gid": RAW},
+    hints=[
+        "Each answer is about one bit. `has_part`, in lesson 02, asked the same kind of question.",
+        "AND `gid` with a flag's mask, and compare what is left with 0. "
+        "Do that three times, and return the three with commas between them.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda gid: (gid >> 31, gid >> 30, gid >> 29),
+            "Each flag has come down to bit 0, but the flags above it have come along. How do you"
+            " keep just the one?",
+        ),
+        WrongResult(
+            lambda gid: (gid >> 31 == 1, gid >> 30 == 1, gid >> 29 == 1),
+            "A flag is seen only when no higher flag is on. Blank the other bits before you "
+            "compare.",
+        ),
+        WrongResult(
+            lambda gid: (gid & D != 0, gid & V != 0, gid & H != 0),
+            "The three are in the wrong order. H is the highest bit, and it comes first.",
+        ),
+        WrongResult(
+            lambda gid: (gid >> 32 & 1, gid >> 31 & 1, gid >> 30 & 1),
+            "Each answer comes from one place too far left. Bits are numbered from 0, so the "
+            "highest of 32 is bit 31.",
+        ),
+    ],
+)
+def tile_flips(gid: int) -> tuple[bool, bool, bool]:
+    """Return h, v, d: is each of the three flips on?"""
+    h = (gid & 0x8000_0000) != 0
+    v = (gid & 0x4000_0000) != 0
+    d = (gid & 0x2000_0000) != 0
+    return h, v, d
+
+
+def flip_left_right(tile: Tile) -> Tile:
+    return [row[::-1] for row in tile]
+
+
+def flip_top_bottom(tile: Tile) -> Tile:
+    return tile[::-1]
+
+
+def swap_axes(tile: Tile) -> Tile:
+    return [[row[x] for row in tile] for x in range(len(tile))]
+
+
+def _flipped(tile: Tile, *steps: tuple[bool, Any]) -> Tile:
+    for wanted, flip in steps:
+        tile = flip(tile) if wanted else tile
+    return tile
+
+
+def _tiles_and_flips(rng: random.Random) -> Iterator[tuple[Any, ...]]:
+    for size in (2, 3, 4, 1, 8):
+        tile = [[size * y + x + 1 for x in range(size)] for y in range(size)]
+        for flips in sorted(product((False, True), repeat=3), key=sum):
+            yield tile, *flips
+
+
+def _show_tiles(args: tuple[Any, ...], wanted: Tile, got: Any) -> str:
+    def is_small(items: Any) -> bool:
+        return isinstance(items, list | tuple) and 0 < len(items) <= 8
+
+    tiles = {"tile": args[0], "wanted": wanted}
+    drawable = is_small(got) and all(map(is_small, got))
+    if drawable and all(type(n) is int and 0 <= n < 100 for row in got for n in row):
+        tiles["yours"] = got
+    return numbered_tiles(tiles)
+
+
+@exercise(
+    Cases(("tile", "h", "v", "d"), _tiles_and_flips),
+    helpers=[flip_left_right, flip_top_bottom, swap_axes],
+    picture=_show_tiles,
+    hints=[
+        "Any of the three flags may be on, or all of them. So each needs an `if` of its own.",
+        "A flip returns a new tile. Keep it, as in `tile = flip_top_bottom(tile)`, so that the "
+        "next flip starts from there.",
+        "The parameters come as h, v, d. The flips do not happen in that order.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda tile, h, v, d: _flipped(
+                tile, (h, flip_left_right), (v, flip_top_bottom), (d, swap_axes)
+            ),
+            "The tile comes out as if the diagonal were flipped last. It swaps the axes, so a "
+            "flip that is made before it ends up in the other direction.",
+        ),
+        WrongResult(
+            lambda tile, h, v, d: _flipped(tile, (h, flip_left_right), (v, flip_top_bottom)),
+            "`d` has no effect here. Without the diagonal, no tile can make a quarter turn.",
+        ),
+        WrongResult(
+            lambda tile, h, v, d: _flipped(
+                tile,
+                (d, swap_axes),
+                (h and not d, flip_left_right),
+                (v and not (d or h), flip_top_bottom),
+            ),
+            "Only one flip is ever made, however many flags are on. A turn takes two.",
+        ),
+        WrongResult(
+            lambda tile, h, v, d: tile,
+            "The tile comes back as it went in. Each flip returns a new tile and leaves the old "
+            "one alone, so keep what it returns.",
+        ),
+    ],
+)
+def orient_tile(tile: Tile, h: bool, v: bool, d: bool) -> Tile:
+    """Return the tile with these flips made."""
+    if d:
+        tile = swap_axes(tile)
+    if h:
+        tile = flip_left_right(tile)
+    if v:
+        tile = flip_top_bottom(tile)
+    return tile
+
+
+def _show_pose(args: tuple[int], wanted: Any, got: Any) -> str:
+    match got:
+        case [int(mirrored), int(degrees)] if abs(degrees) <= 360:
+            return pose_beside_tiled(args[0] >> 29, bool(mirrored), degrees)
+    return ""
+
+
+_TURNS = (0, 270, 180, 270, 0, 90, 180, 90)
+
+
+def _is_mirror(gid: int) -> bool:
+    return (gid >> 29).bit_count() % 2 == 1
+
+
+@exercise(
+    {"gid": RAW},
+    picture=_show_pose,
+    starter="""
+def tile_pose(gid):
+    h = (gid >> 31) & 1
+    v = (gid >> 30) & 1
+    d = (gid >> 29) & 1
+    mirrored = (h | v | d) == 1
+    #   HVD = 000  001  010  011  100  101  110  111
+    angles = [  0, 270, 180, 270,   0,  90, 180,  90]
+    return mirrored, angles[gid >> 30]
+""",
+    hints=[
+        "The list has eight angles. Which of them can the last line ever pick?",
+        "Two mirrors make a turn, so `101` is not mirrored. What does the code say of it?",
+        "Which operator gives 1 for one 1, and goes back to 0 for a second?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda gid: (gid >> 29 != 0, _TURNS[gid >> 29]),
+            "The angles are right. But any flip at all counts as mirrored here, and two mirrors "
+            "make a turn.",
+        ),
+        WrongResult(
+            lambda gid: ((gid >> 29).bit_count() == 1, _TURNS[gid >> 29]),
+            "Only a single flip counts as mirrored here. Three flips are a turn and one more "
+            "mirror.",
+        ),
+        WrongResult(
+            lambda gid: (_is_mirror(gid), _TURNS[gid >> 30]),
+            "You have found which tiles are mirrored. But their angles come from H and V alone, "
+            "and D changes the angle too.",
+        ),
+        WrongResult(
+            lambda gid: (False, (0, 270, 90, 180)[gid >> 30]),
+            "No tile is ever mirrored here, and D makes no difference. How many bits does it take"
+            " to tell eight cases apart?",
+        ),
+        WrongResult(
+            lambda gid: (gid >> 31, _TURNS[gid >> 29]),
+            "This takes a tile to be mirrored whenever H is on. Every flip is a mirror, and two "
+            "mirrors make a turn.",
+        ),
+        WrongResult(
+            lambda gid: (_is_mirror(gid), (0, 90, 180, 270, 0, 90, 180, 270)[gid >> 29]),
+            "The two diagonal mirrors have each other's angles. Mirror the tile first, and turn "
+            "it clockwise after that.",
+        ),
+    ],
+)
+def tile_pose(gid: int) -> tuple[bool, int]:
+    """Return mirrored, degrees for this gid."""
+    h = (gid >> 31) & 1
+    v = (gid >> 30) & 1
+    d = (gid >> 29) & 1
+    mirrored = (h ^ v ^ d) == 1  # an odd number of flips
+    angles = [0, 270, 180, 270, 0, 90, 180, 90]
+    return mirrored, angles[gid >> 29]
+
+
+def _halves(rng: random.Random) -> Iterator[tuple[Any, Any]]:
+    """As Python's integers, and then as Lua has them, for the IDs that a float32 can hold."""
+    from numpy import float32
+
+    for number_type, width in (int, 28), (float32, 24):
+        ids = [5, 0, *(1 << n for n in range(width)), (1 << width) - 1]
+        ids += [rng.getrandbits(width) for _ in range(10)]
+        for number, flags in product(ids, (0, 8, 4, 2, 1, 10, 15)):
+            gid = flags << 28 | number
+            yield number_type(gid >> 16), number_type(gid & 0xFFFF)
+
+
+@exercise(
+    Cases(("high", "low"), _halves),
+    # int() would carry the halves out of float32, into integers that the Lua does not have.
+    rules=Rules(operators=("+", "-", "*", "//", "%", "**", "divmod()", "[]"), forbidden=["int()"]),
+    hints=[
+        "The flags are the top 4 of the 16 bits of `high`. As in lesson 07, `%` by a power of "
+        "two keeps the low bits.",
+        "What is left of `high` belongs 16 places to the left. Which multiplication does that?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda high, low: (high * 65536 + low) % 2**28,
+            "This is right for Python's integers, but in float32 the ID is rounded, as it is when"
+            " the whole gid is built. Take the flags off `high` before it grows.",
+        ),
+        Mistake(
+            lambda high, low: (high & 0xFFF) * 65536 + low,
+            "`&` works on Python's integers, but not on a float. Which arithmetic keeps the low "
+            "bits of a number?",
+            shows="_ & _",
+        ),
+        Mistake(
+            lambda high, low: (high % 4096 << 16) + low,
+            "`<<` works on Python's integers, but not on a float. Which arithmetic moves bits to "
+            "the left?",
+            shows="_ << _",
+        ),
+        WrongResult(
+            lambda high, low: high * 65536 + low,
+            "This builds the whole gid again, flags and all, and a float32 would round it. "
+            "Take the flags off `high` first.",
+        ),
+        WrongResult(
+            lambda high, low: low,
+            "That is `low` alone, which works for small maps. But the ID has 28 bits, and 12 of "
+            "them are in `high`.",
+        ),
+        WrongResult(
+            lambda high, low: high % 8192 * 65536 + low,
+            "This drops three flags, and there are four. How many bits of `high` should be left?",
+        ),
+        WrongResult(
+            lambda high, low: high % 4096 + low,
+            "The bits of `high` are added at the wrong place. Its bit 0 is bit 16 of the ID.",
+        ),
+    ],
+)
+def id_from_halves(high: int, low: int) -> int:
+    """Return the tile ID of the gid with these two halves."""
+    return (high % 2**12) * 2**16 + low
+
+
+@exercise(
+    {"gid": RAW},
+    where=lambda gid: gid & 0x0FF0_0000 == 0,
+    returns=Bits(32),
+    hints=[
+        "There are two fields to pack, as in lesson 05. Get each by itself first.",
+        "The flags start at bit 28, and must start at bit 20. The ID stays where it is.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda gid: gid >> 8,
+            "This moves the flags to the right place, but the ID moves too and loses its low 8 "
+            "bits. Separate the two first.",
+        ),
+        WrongResult(
+            lambda gid: gid & 0xFF_FFFF,
+            "This fits, but the flags are gone. They need a new home in bits 20 to 23.",
+        ),
+        WrongResult(
+            lambda gid: gid | gid >> 28 << 20,
+            "The flags have been copied down, but they are still at the top as well.",
+        ),
+        WrongResult(
+            lambda gid: gid >> 29 << 21 | gid & ID,
+            "Three flags have moved down, and there are four. The hexagonal turn is lost.",
+        ),
+    ],
+)
+def shrink_gid(gid: int) -> int:
+    """Return the flags and a 20-bit ID, packed into 24 bits."""
+    flags = gid >> 28
+    return (flags << 20) | (gid & 0xF_FFFF)
+
+
+def _ids_and_tilesets(rng: random.Random) -> Iterator[tuple[int, list[int]]]:
+    lists = [[1, 129], [1], [1, 129, 147], [1, 2, 3]]
+    lists += [[1, *sorted(rng.sample(range(2, 5000), n))] for n in range(1, 7)]
+    for firstgids in [*lists, [1, 1 << 27]]:
+        near = sorted({first + step for first in firstgids for step in (-1, 0, 1, 4)})
+        for flags, number in product((0, H, V | D, HEX), near):
+            yield flags | number, firstgids
+
+
+def _from_owner(number: int, owners: list[int], extra: int = 0) -> tuple[int, int] | None:
+    return (owners[-1], number - owners[-1] + extra) if number else None
+
+
+def _not_above(number: int, firstgids: list[int]) -> list[int]:
+    return [first for first in firstgids if first <= number]
+
+
+@exercise(
+    Cases(("gid", "firstgids"), _ids_and_tilesets),
+    core=False,
+    hints=[
+        "Get rid of the flags before anything else, and then deal with 0.",
+        "Go through `firstgids` in order, and remember the last one that is not above the ID.",
+        "The index is how far the ID lies past that `firstgid`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda gid, firstgids: _from_owner(gid, _not_above(gid, firstgids)),
+            "The flags count as part of the ID here. They make a flipped tile look enormous, so "
+            "it always lands in the last tileset.",
+        ),
+        WrongResult(
+            lambda gid, firstgids: _from_owner(gid & ID, firstgids[:1]),
+            "Every tile goes to the first tileset, which always starts low enough. You want the "
+            "last one that does.",
+        ),
+        WrongResult(
+            lambda gid, firstgids: _from_owner(
+                gid & ID, [1, *_not_above((gid & ID) - 1, firstgids)]
+            ),
+            "A tileset's very first tile goes to the tileset before. An ID that equals a "
+            "`firstgid` belongs to it.",
+        ),
+        WrongResult(
+            lambda gid, firstgids: (
+                _from_owner(gid & ID, _not_above(gid & ID, firstgids)) or (1, -1)
+            ),
+            "ID 0 is an empty cell, flags or no flags, and is in no tileset. "
+            "An index of -1 would quietly draw the last tile.",
+        ),
+        WrongResult(
+            lambda gid, firstgids: (
+                _from_owner(gid & ID, _not_above(gid & ID, firstgids)) or ((1, -1) if gid else None)
+            ),
+            "This gid has a flag on, but its ID is 0, so the cell is empty. "
+            "Clear the flags before you test for 0.",
+        ),
+    ],
+)
+def find_tileset(gid: int, firstgids: list[int]) -> tuple[int, int] | None:
+    """Return firstgid, index for this tile, or None if it is empty."""
+    number = gid & 0x0FFF_FFFF
+    if number == 0:
+        return None
+    owner = firstgids[0]
+    for firstgid in firstgids:
+        if firstgid <= number:
+            owner = firstgid
+    return owner, number - owner
+
+
+@exercise(
+    {"gid": RAW},
+    core=False,
+    returns=Bits(GID),
+    rules=Rules(operators=BITWISE, loops=False),
+    hints=[
+        "The four turns are 000, 101, 110, 011, and 000 again. The four mirrors are 100, 111, "
+        "010, 001, and 100 again.",
+        "D flips every time. The new V is one of the old flags, and the new H is the opposite of "
+        "another.",
+        "To move a bit, mask it out and shift it. XOR with a mask flips bits.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda gid: gid ^ (H | D),
+            "That is right for a tile with no flags, but doing it twice gives the tile back, "
+            "not a half turn. The new H and V depend on each other's old values.",
+        ),
+        WrongResult(
+            lambda gid: gid | H | D,
+            "This turns on the flags for 90°, however the tile stood before. It should add a turn.",
+        ),
+        WrongResult(
+            lambda gid: (gid & ~(H | V) | (gid & H) >> 1 | (gid & V) << 1) ^ (V | D),
+            "This turns the tile anticlockwise. A tile with no flags should get H and D.",
+        ),
+    ],
+)
+def turn_gid(gid: int) -> int:
+    """Return the gid of this tile, a quarter turn further clockwise."""
+    h = gid & 0x8000_0000
+    v = gid & 0x4000_0000
+    swapped = (gid & 0x3FFF_FFFF) | (h >> 1) | (v << 1)
+    return swapped ^ 0xA000_0000
+
+
+PREDICTIONS = [
+    Prediction(
+        "gid_in_a_signed_int",
+        """
+from ctypes import c_int32    # a signed 32-bit int, as in C
+
+gid = 2147484247              # tile 599, flipped
+print(c_int32(gid).value)
+""",
+        [
+            Option("599", "Nothing has cleared the flag. All 32 bits fit, and all 32 are kept."),
+            Option("2147484247", "A signed 32-bit int stops at 2147483647, just short of this."),
+            Option(
+                "-2147483049",
+                "The H flag is bit 31, which a signed int counts as -2147483648. Add 599, and "
+                "you have this. A gid needs an unsigned int.",
+                right=True,
+            ),
+            Option("-599", "Bit 31 is not a minus sign. It has a value of its own, -2147483648."),
+        ],
+    ),
+    Prediction(
+        "three_flags_cleared",
+        """
+H, V, D = 1 << 31, 1 << 30, 1 << 29
+
+gid = 0x1000_0024             # tile 36, on a hexagonal map
+print(gid & ~(H | V | D))
+""",
+        [
+            Option("36", "That is what the loader's author expected. Which bit is that first 1?"),
+            Option(
+                "268435492",
+                "The first hex digit is 1, which is bit 28: the fourth flag. It survives, and the "
+                "game looks for tile 268435492.",
+                right=True,
+            ),
+            Option("0", "`~` makes a mask that keeps every bit except those three."),
+        ],
+    ),
+    Prediction(
+        "order_of_flips",
+        """
+def h(tile):    # the left-right flip
+    return [row[::-1] for row in tile]
+
+def d(tile):    # the diagonal flip: column x becomes row x
+    return [[row[x] for row in tile] for x in range(2)]
+
+tile = [[1, 2],
+        [3, 4]]
+print(h(d(tile))[0], "and", d(h(tile))[0])    # the top rows
+""",
+        [
+            Option(
+                "[3, 1] and [3, 1]",
+                "That would mean that the order does not matter. Follow the 2 through `h` and "
+                "then `d`.",
+            ),
+            Option(
+                "[3, 1] and [2, 4]",
+                "The diagonal and then left-right is a quarter turn clockwise. The other order "
+                "turns the tile the other way.",
+                right=True,
+            ),
+            Option(
+                "[2, 4] and [3, 1]",
+                "The inner call runs first. `d` makes the top row `[1, 3]`, and `h` reverses that.",
+            ),
+        ],
+    ),
+    Prediction(
+        "mask_after_float32",
+        """
+from ctypes import c_float
+
+gid = 0x8000_0064                  # tile 100, flipped
+number = c_float(gid).value        # Lua reads the map
+text = str(int(number))            # and passes on a string
+print(int(text) & 0x0FFF_FFFF)     # C++ parses it and masks it
+""",
+        [
+            Option(
+                "100", "The string is exact, but it is made from a float that has been rounded."
+            ),
+            Option(
+                "0",
+                "The ID was rounded away as soon as Lua read it, and no later step "
+                "can bring it back. The gid must never be a float, not even for a moment.",
+                right=True,
+            ),
+            Option("128", "With bit 31 on, floats are 256 apart, and 100 is nearer to 0."),
+        ],
+    ),
+]

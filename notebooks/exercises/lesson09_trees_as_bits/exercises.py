@@ -1,0 +1,734 @@
+"""Lesson 09: trees as bits."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import product
+from math import comb
+from typing import Any
+
+from bitlab import trees
+from bitlab.checking import (
+    Args,
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Whole,
+    WrongResult,
+    exercise,
+    frozen,
+)
+from bitlab.draw.markup import caption, stack
+from bitlab.draw.tree_answers import listing_review, titled, wanted_and_yours
+from bitlab.draw.trees import drawing
+
+Layers = list[list[int]]
+
+
+SMALL_PAIRS = Cases(
+    ["tree"],
+    lambda _: ((trees.to_pairs(tree),) for n in range(8) for tree in trees.all_trees(n)),
+    complete=True,
+)
+
+EVERY_SLOT = (
+    "This gives every node two children, the leaves too. A 0 has nothing under it, so it takes "
+    "up no room in the next layer."
+)
+
+
+@exercise(
+    Cases(
+        ["layer"],
+        lambda _: ((list(bits),) for n in range(1, 11) for bits in product((1, 0), repeat=n)),
+        complete=True,
+    ),
+    hints=[
+        "How many nodes hang under a 1? How many under a 0?",
+        "You need the number of 1s. In a list of 0s and 1s, that is the same as its `sum`.",
+    ],
+    mistakes=[
+        WrongResult(lambda layer: 2 * len(layer), EVERY_SLOT),
+        WrongResult(
+            lambda layer: sum(layer),
+            "That is the number of branches in this layer. How many children has each?",
+        ),
+        WrongResult(
+            lambda layer: 2 * layer.count(0),
+            "This gives children to the 0s. It is the 1s that branch.",
+        ),
+        WrongResult(
+            lambda layer: 2 ** sum(layer),
+            "This doubles for each 1. But one more 1 adds its own two children, and does not "
+            "double the others.",
+        ),
+    ],
+)
+def next_layer_length(layer: list[int]) -> int:
+    """How many nodes are in the layer under this one?"""
+    return 2 * sum(layer)
+
+
+def _longest(args: Args, wanted: Any, got: Any) -> str:
+    return titled("A tree of this size that needs the most bits:", trees.unrank(args[0], 0))
+
+
+@exercise(
+    {"n": Whole(1, trees.MAX_BRANCHES)},
+    hints=[
+        "In the editor, grow a tree by always clicking a node in the bottom layer. "
+        "Note the bits for 1, 2, 3 and 4 branches.",
+        "Count the nodes: there is the root, and each branch adds two. Then take away the ones "
+        "that are left out. How few can those be?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda n: 2 * n + 1,
+            "That is every node, but the last layer is left out. How short can that layer be?",
+        ),
+        WrongResult(
+            lambda n: 2 * n,
+            "Each branch does add two nodes. Now allow for the root, which is no one's child, "
+            "and for the layer that is left out.",
+        ),
+        WrongResult(lambda n: n * n, "That is enough room, but no tree needs so much."),
+        WrongResult(lambda n: 2**n - 1, EVERY_SLOT),
+        WrongResult(
+            lambda n: n,
+            "That counts the 1s. Most of the leaves are written too, as 0s.",
+        ),
+    ],
+    picture=_longest,
+)
+def most_tree_bits(n: int) -> int:
+    """The most bits that a tree with n branches can need."""
+    return 2 * n - 1
+
+
+def _trees_and_near_misses(_: random.Random) -> Iterator[Args]:
+    """Each small tree, and the same with one layer added, dropped or changed."""
+    found = []
+    for n in (1, 0, 2, 3, 4, 5):
+        for tree in trees.all_trees(n):
+            found += [tree, trees.with_last_layer(tree)]
+            for i, layer in enumerate(tree):
+                changes = [(*layer, 0, 0), (*layer, 1), layer[1:], (0,) * len(layer), ()]
+                found += [tuple(filter(None, (*tree[:i], new, *tree[i + 1 :]))) for new in changes]
+    found += [((1,), *[(0, 1)] * 12, last) for last in ((1, 0), (0, 0), (1,))]
+    return (([list(layer) for layer in layers],) for layers in dict.fromkeys(found))
+
+
+def _lengths_fit(layers: Layers, children_of: Any = sum) -> bool:
+    widths = [1] + [2 * children_of(layer) for layer in layers]
+    return list(map(len, layers)) == widths[:-1]
+
+
+@exercise(
+    Cases(["layers"], _trees_and_near_misses),
+    starter="""
+def is_valid_tree(layers):
+    width = 1
+    for layer in layers:
+        if len(layer) != width:
+            return False
+        width = 2 * width
+    return True
+""",
+    hints=[
+        "Go through the three rules. Which line looks after each one? One rule has no line.",
+        "`width` is the length that the next layer must have. Follow it by hand through "
+        "`[[1], [1, 0], [0, 1]]`, which is a tree. Where does it go wrong?",
+    ],
+    mistakes=[
+        WrongResult(
+            _lengths_fit,
+            "The lengths are right now. But a layer with no 1 still gets through, against rule 3.",
+        ),
+        WrongResult(
+            lambda layers: _lengths_fit(layers, len) and all(map(any, layers)),
+            "You catch a layer with no 1, so that is one fault mended. But each layer still has "
+            "to be twice as long as the last, as if leaves had children too.",
+        ),
+        WrongResult(
+            lambda layers: _lengths_fit(layers, len),
+            "Both faults are still there. Each layer has to be twice as long as the last, "
+            "whatever that one holds, and a layer with no 1 gets through.",
+        ),
+        WrongResult(
+            lambda layers: bool(layers) and _lengths_fit(layers) and all(map(any, layers)),
+            "A list with no layers is a tree: the lone leaf, whose only layer is left out.",
+        ),
+    ],
+    picture=lambda args, wanted, got: titled("The layers:", args[0]),
+)
+def is_valid_tree(layers: Layers) -> bool:
+    """Do these lists of 0s and 1s follow the three rules?"""
+    width = 1
+    for layer in layers:
+        if len(layer) != width or sum(layer) == 0:
+            return False
+        width = 2 * sum(layer)
+    return True
+
+
+def _height(tree: Any, *, leaf: int = 0, step: int = 1, combine: Any = max) -> int:
+    """`tree_height`, with its parts open to slips."""
+    if tree == trees.LEAF:
+        return leaf
+    sides = [_height(side, leaf=leaf, step=step, combine=combine) for side in tree]
+    return step + int(combine(sides))
+
+
+def count_leaves(tree: Any) -> int:
+    return _height(tree, step=0, leaf=1, combine=sum)
+
+
+@exercise(
+    SMALL_PAIRS,
+    hints=[
+        "Copy `count_leaves`, and rename it in all three places. How many branches has a leaf?",
+        "A pair has the branches on its left and those on its right. Is that all of them?",
+    ],
+    mistakes=[
+        WrongResult(
+            count_leaves,
+            "That is the number of leaves. A leaf should count for nothing, and a pair for one.",
+        ),
+        Mistake(
+            lambda tree: 0 if tree == "leaf" else 1 + count_leaves(tree),
+            "This still calls `count_leaves`, so it adds up leaves. What should it ask each side?",
+            shows="count_leaves(...)",
+        ),
+        WrongResult(
+            lambda tree: _height(tree, leaf=1, combine=sum),
+            "That counts every node, the leaves too. How many branches has a lone leaf?",
+        ),
+        WrongResult(
+            lambda tree: 0,
+            "Every tree comes to 0. A pair is a branch itself, besides those on its two sides.",
+        ),
+        WrongResult(
+            lambda tree: int(tree != "leaf"),
+            "Only the root is counted. Each of its sides may hold branches too: ask them.",
+        ),
+    ],
+)
+def count_branches(tree: Any) -> int:
+    """How many branches has this tree?"""
+    if tree == "leaf":
+        return 0
+    left, right = tree
+    return 1 + count_branches(left) + count_branches(right)  # type: ignore[no-any-return]
+
+
+def _heights(args: Args, wanted: Any, got: Any) -> str:
+    layers = trees.levels(args[0], lambda node: () if node == trees.LEAF else node)
+    labels = [tree_height(node) for layer in layers for node in layer]
+    title = caption("On each node, what its call should return:")
+    return stack(title, drawing(trees.from_pairs(args[0]), labels), gap=2)
+
+
+@exercise(
+    SMALL_PAIRS,
+    hints=[
+        "Keep the plan of `count_leaves`: answer at once for a leaf, and otherwise ask both sides.",
+        "Say that the left side has height 2 and the right side has height 5. "
+        "What is the height of the pair? Now write that with the two calls in it.",
+        "`max(a, b)` is the larger of two numbers. Then count the step from the pair down to it.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda tree: _height(tree, leaf=1),
+            "Every height is 1 too big. Start with the base case: how many steps lead down from a"
+            " leaf?",
+        ),
+        WrongResult(
+            lambda tree: _height(tree, combine=sum),
+            "That is the number of all the branches, on both sides. A path goes down only one "
+            "side: which?",
+        ),
+        WrongResult(
+            lambda tree: _height(tree, step=0),
+            "Every height comes to 0. Getting from a pair down to one of its sides is a step too.",
+        ),
+        WrongResult(
+            lambda tree: _height(tree, combine=lambda sides: sides[0]),
+            "That is the path that always goes left. The longest may be on either side, so ask "
+            "both.",
+        ),
+        WrongResult(
+            count_leaves,
+            "That is the number of leaves. Both the base case and the way of combining the two "
+            "sides differ from `count_leaves`.",
+        ),
+    ],
+    picture=_heights,
+)
+def tree_height(tree: Any) -> int:
+    """How many steps is it from the root to the farthest leaf?"""
+    if tree == "leaf":
+        return 0
+    left, right = tree
+    return 1 + max(tree_height(left), tree_height(right))  # type: ignore[no-any-return]
+
+
+@exercise(
+    {"number": Bits(8), "width": Whole(1, 8)},
+    where=lambda number, width: number >> width == 0,
+    hints=[
+        "Start with an empty list, `append` one bit in each pass of a loop, and return the list.",
+        "The highest bit goes first, so loop with `for n in reversed(range(width))`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda number, width: [number >> n & 1 for n in range(width)],
+            "The bits are back to front. Bit 0 is written on the right, so it goes last.",
+        ),
+        WrongResult(
+            lambda number, width: [number & 1 << n for n in reversed(range(width))],
+            "Each bit still has its place's value, so you get 2 or 4 where you want 1. Move the "
+            "bit down to position 0.",
+        ),
+        WrongResult(
+            lambda number, width: [int(digit) for digit in bin(number)[2:]],
+            "The 0s in front of the highest 1 are missing. There must be `width` bits.",
+        ),
+    ],
+)
+def spell_layer(number: int, width: int) -> list[int]:
+    """Return the number as a list of bits, the highest first."""
+    layer = []
+    for n in reversed(range(width)):
+        layer.append((number >> n) & 1)
+    return layer
+
+
+def _spelled(total: int, width: int) -> Layers:
+    return [[number >> n & 1 for n in reversed(range(width))] for number in range(total)]
+
+
+@exercise(
+    {"width": Whole(1, 8)},
+    helpers=[spell_layer],
+    hints=[
+        "With 3 bits the patterns spell the numbers 0 to 7. How many numbers do `width` bits "
+        "spell?",
+        "Loop over `range(1 << width)`, and `yield` what `spell_layer` makes of each number.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda width: [layer[::-1] for layer in _spelled(1 << width, width)],
+            "Each pattern is back to front. Bit 0 is written on the right, so it goes last.",
+        ),
+        WrongResult(
+            lambda width: [layer for layer in _spelled(1 << width, width) for _ in range(width)],
+            "Each pattern comes out once for every bit that it has. It should be handed over "
+            "once, when it is finished.",
+        ),
+        WrongResult(
+            lambda width: [0] * width,
+            "Only the bits of the first pattern come out. Each whole pattern needs a `yield`, "
+            "which hands it over and carries on, where a `return` would end the function.",
+        ),
+        WrongResult(
+            lambda width: _spelled(2 * width, width),
+            "There are two patterns for each bit here. But each extra bit doubles their number: "
+            "it does not add two.",
+        ),
+        WrongResult(
+            lambda width: _spelled(width, width),
+            "There are only `width` patterns here. That is the number of bits in each: how many "
+            "patterns do those bits make?",
+        ),
+        WrongResult(
+            lambda width: [
+                [number & 1 << n for n in reversed(range(width))] for number in range(1 << width)
+            ],
+            "Each bit still has its place's value, so you get 2 or 4 where you want 1. Move the "
+            "bit down to position 0.",
+        ),
+    ],
+)
+def layer_patterns(width: int) -> Iterator[list[int]]:
+    """Yield every list of this many bits, in counting order."""
+    for number in range(1 << width):
+        yield spell_layer(number, width)
+
+
+def _endings(branches: int, width: int, slip: str) -> Iterator[list[Any]]:
+    """`tree_endings`, with one slip in it."""
+    if branches == 0:
+        yield []
+        return
+    for layer in product((0, 1), repeat=width):
+        ones = sum(layer)
+        if 1 <= ones <= branches:
+            left = branches - (1 if slip == "one branch" else ones)
+            below = {"every slot": 2 * width, "one child": ones}.get(slip, 2 * ones)
+            for rest in _endings(left, below, slip):
+                joined = [*layer, *rest] if slip == "flat" else [layer, *rest]
+                yield {"nested": [layer, rest], "upside down": [*rest, layer]}.get(slip, joined)
+
+
+PART_WAY_DOWN = Cases(
+    ["branches", "width"],
+    lambda _: [(n, width) for width in (1, 2, 4) for n in range(6 - width // 2)],
+)
+ONE_BRANCH = "Each layer uses up one branch here. A layer such as `[1, 1]` uses up more."
+
+
+def _counting(slip: str) -> Callable[[int, int], int]:
+    return lambda branches, width: len(list(_endings(branches, width, slip)))
+
+
+def _with_empty_layers(branches: int, width: int) -> int:
+    if branches == 0:
+        return 1
+    total = 0
+    for layer in product((0, 1), repeat=width):
+        if sum(layer) <= branches:
+            total += _with_empty_layers(branches - sum(layer), 2 * sum(layer))
+    return total
+
+
+@exercise(
+    PART_WAY_DOWN,
+    helpers=["from itertools import product"],
+    hints=[
+        "Copy `count_climbs` and change it a line at a time. `stairs` becomes `branches`, and the "
+        "first stride becomes the first layer: `for layer in product([0, 1], repeat=width):`.",
+        "Let `ones = sum(layer)`. That layer uses up `ones` branches, so it is allowed if `ones` "
+        "is at least 1 and at most `branches`.",
+        "Add `count_endings(..., ...)` to the total. How many branches are left after this layer, "
+        "and how long is the layer under it?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda branches, width: 0,
+            "Every count comes to 0. With no branches left there is one way to finish, which is "
+            "to stop, and every other count is built on that.",
+        ),
+        WrongResult(_counting("every slot"), EVERY_SLOT),
+        WrongResult(
+            _counting("one child"),
+            "That is the count if each 1 had one child. It has two.",
+        ),
+        WrongResult(_counting("one branch"), ONE_BRANCH),
+        WrongResult(
+            _with_empty_layers,
+            "The calls end only if each has fewer branches left than the one before. Does yours, "
+            "even after a layer of all 0s?",
+        ),
+    ],
+)
+def count_endings(branches: int, width: int) -> int:
+    """In how many ways can the tree be finished?"""
+    if branches == 0:
+        return 1
+    total = 0
+    for layer in product([0, 1], repeat=width):
+        ones = sum(layer)
+        if 1 <= ones <= branches:
+            total += count_endings(branches - ones, 2 * ones)
+    return total
+
+
+def _tally(got: Any, branches: int, width: int) -> str | None:
+    """How a listing differs, in counts: two long lists side by side tell a learner little."""
+    if not isinstance(got, list | tuple | set):
+        return "It should yield lists of layers."
+    wanted = Counter(map(frozen, tree_endings(branches, width)))
+    given = Counter(map(frozen, got))
+    if given == wanted:
+        return None
+    missing, extra = (wanted - given).total(), (given - wanted).total()
+    return f"Endings wanted: {len(wanted)}. Missing: {missing}. Extra: {extra}."
+
+
+def _listing(args: Args, wanted: Any, got: Any) -> str:
+    branches, width = args
+    return listing_review(branches, got) if width == 1 and got is not None else ""
+
+
+@exercise(
+    PART_WAY_DOWN,
+    any_order=True,
+    accept=_tally,
+    helpers=["from itertools import product"],
+    hints=[
+        "Copy your `count_endings`, and change it as `count_climbs` was changed into `climbs`. "
+        "The tests and the arguments of the call stay as they are.",
+        "`return 1` becomes `yield []` and then `return`. There is no `total` any more.",
+        "In place of `total +=`, loop with `for rest in tree_endings(..., ...):`, and yield "
+        "`[layer] + rest`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda branches, width: [],
+            "Nothing comes out, even with no branches left. Then there is one ending, the empty "
+            "list, and it has to be yielded: every other ending is built on it.",
+        ),
+        WrongResult(
+            lambda branches, width: [] if branches else [[]],
+            "The base case works, but nothing is built on it. Is a layer allowed to use exactly "
+            "the branches that are left? And does the inner loop `yield` each result?",
+        ),
+        WrongResult(
+            lambda branches, width: _endings(branches, width, "every slot"),
+            EVERY_SLOT,
+        ),
+        WrongResult(
+            lambda branches, width: _endings(branches, width, "one child"),
+            "The layers come out too short. Each 1 has two children.",
+        ),
+        WrongResult(
+            lambda branches, width: _endings(branches, width, "one branch"),
+            ONE_BRANCH,
+        ),
+        WrongResult(
+            lambda branches, width: _endings(branches, width, "flat"),
+            "The bits are right, but the layers have run together. An ending is a list of layers,"
+            " so your layer needs a list of its own around it before it is joined to the rest.",
+        ),
+        WrongResult(
+            lambda branches, width: _endings(branches, width, "nested"),
+            "The rest of the tree has gone in as one item, so there are lists inside your layers."
+            " It is a list of layers already: join yours to it, as `climbs` does.",
+        ),
+        WrongResult(
+            lambda branches, width: _endings(branches, width, "upside down"),
+            "The layers are upside down. The one that is chosen first lies above all the rest, so"
+            " it goes first.",
+        ),
+    ],
+    picture=_listing,
+)
+def tree_endings(branches: int, width: int) -> Iterator[list[Any]]:
+    """Yield every list of layers that finishes the tree."""
+    if branches == 0:
+        yield []
+        return
+    for layer in product([0, 1], repeat=width):
+        ones = sum(layer)
+        if 1 <= ones <= branches:
+            for rest in tree_endings(branches - ones, 2 * ones):
+                yield [layer] + rest  # noqa: RUF005
+
+
+@exercise(
+    SMALL_PAIRS,
+    core=False,
+    hints=[
+        "Keep a list of the nodes in one layer. It starts as `[tree]`.",
+        "Go along that list and build two new ones: this layer's bits, and the nodes of the layer "
+        "below. A pair adds a 1 and both its sides; a leaf adds only a 0.",
+        "Repeat with the nodes below. When there are none, you have just built the layer that is "
+        "left out.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda tree: trees.with_last_layer(trees.from_pairs(tree)),
+            "These are all the layers. The last one, with only leaves in it, is left out.",
+        ),
+        WrongResult(
+            lambda tree: [layer[::-1] for layer in trees.from_pairs(tree)],
+            "This is the mirror image. Take each layer's nodes from left to right, and put a "
+            "pair's left side in before its right.",
+        ),
+        WrongResult(
+            lambda tree: [bit for layer in trees.from_pairs(tree) for bit in layer],
+            "The bits are right, but they are in one list. Start a new list for each layer.",
+        ),
+    ],
+    picture=lambda args, wanted, got: wanted_and_yours(wanted, got),
+)
+def pairs_to_layers(tree: Any) -> Layers:
+    """Return the layers of a tree that is written as pairs."""
+    layers = []
+    nodes = [tree]
+    while nodes:
+        layer, below = [], []
+        for node in nodes:
+            if node == "leaf":
+                layer.append(0)
+            else:
+                layer.append(1)
+                below += node
+        layers.append(layer)
+        nodes = below
+    return layers[:-1]
+
+
+def ways(undecided: int, branches: int) -> int:
+    # The same numbers as the lesson's recursion, by a formula.
+    if branches == 0:
+        return 1
+    nodes = undecided + 2 * branches
+    return undecided * comb(nodes, branches) // nodes
+
+
+def _never_subtracting(n: int, index: int) -> Layers:
+    layers: Layers = []
+    undecided = 1
+    while n > 0:
+        layers.append([])
+        for _ in range(undecided):
+            bit = int(index >= ways(undecided - 1, n))
+            layers[-1].append(bit)
+            undecided, n = undecided + 2 * bit - 1, n - bit
+    return layers
+
+
+def _ranks(rng: random.Random) -> Iterator[Args]:
+    yield from ((n, index) for n in range(6) for index in range(trees.count(n)))
+    yield from ((n, rng.randrange(trees.count(n))) for n in (8, 12, 20, 30))
+
+
+@exercise(
+    Cases(["n", "index"], _ranks),
+    core=False,
+    helpers=["from math import comb", ways],
+    steps=40_000,  # ample for counting, and listing the trees is stopped soon
+    hints=[
+        "Decide the nodes in reading order, and keep `undecided` and `branches` as `rank` does. "
+        "`ways(undecided - 1, branches)` of the remaining trees have a 0 at this node.",
+        "If `index` is less than that number, your tree is among them: write 0. Otherwise "
+        "write 1, and take that number off `index`, since you have passed those trees.",
+        "At the start of a layer, `undecided` is that layer's length. "
+        "Go on making layers for as long as there are branches left.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda n, index: trees.unrank(n, trees.count(n) - 1 - index),
+            "This counts from the wrong end. The trees with a 0 at a node come before those "
+            "with a 1.",
+        ),
+        WrongResult(
+            lambda n, index: trees.with_last_layer(trees.unrank(n, index)),
+            "This is the right tree, with its last layer of 0s still on. Stop when the branches "
+            "run out.",
+        ),
+        WrongResult(
+            _never_subtracting,
+            "These are the trees that come out if `index` never changes. When you write a 1, you "
+            "pass all the trees that have a 0 there. What should that do to `index`?",
+        ),
+    ],
+    picture=lambda args, wanted, got: wanted_and_yours(wanted, got),
+)
+def tree_at_rank(n: int, index: int) -> Layers:
+    """Return the tree with n branches that has this rank."""
+    layers = []
+    undecided, branches = 1, n
+    while branches > 0:
+        layer = []
+        for _ in range(undecided):
+            with_leaf = ways(undecided - 1, branches)
+            if index < with_leaf:
+                layer.append(0)
+                undecided -= 1
+            else:
+                layer.append(1)
+                index -= with_leaf
+                undecided += 1
+                branches -= 1
+        layers.append(layer)
+    return layers
+
+
+PREDICTIONS = [
+    Prediction(
+        "leaves_of_a_tree",
+        """
+from bitlab.trees import with_last_layer
+
+tree = [[1], [1, 1], [1, 1, 0, 0], [0, 1, 0, 0]]
+leaves = 0
+for layer in with_last_layer(tree):    # the left-out layer too
+    leaves += layer.count(0)           # how many 0s it has
+print(leaves)
+""",
+        [
+            Option("5", "Five 0s are written. The layer that is left out has leaves too."),
+            Option(
+                "7",
+                "Five are written, and two more hang under the last 1. Turning a leaf into a "
+                "branch loses one leaf and gains two, so leaves are always one ahead of branches.",
+                right=True,
+            ),
+            Option("12", "The 6 branches have 12 children, but some of those are branches too."),
+            Option("13", "The last layer would have 8 leaves only if 0s had children as well."),
+        ],
+        question="This tree has 6 branches. How many leaves has it?",
+    ),
+    Prediction(
+        "recursive_launch",
+        """
+def launch(n):
+    if n == 0:
+        return "go"
+    return launch(n - 1) + " " + str(n)
+
+print(launch(3))
+""",
+        [
+            Option(
+                "go 1 2 3",
+                '`launch(3)` waits for `launch(2)`, and so on down to "go". On the way back, '
+                "each call adds its own `n` to the end.",
+                right=True,
+            ),
+            Option("3 2 1 go", "The calls start in that order, but each puts its number last."),
+            Option("go", "That `return` ends only the innermost call. Three more are waiting."),
+            Option("go 0 0 0", "`n` is not shared. Each call keeps its own while it waits."),
+        ],
+    ),
+    Prediction(
+        "generator_twice",
+        """
+def tiles():
+    yield 25
+    yield 50
+
+dealt = tiles()
+print(sum(dealt), sum(dealt))
+""",
+        [
+            Option("75 75", "A list would do that. A generator does not keep what it has given."),
+            Option("25 50", "`sum` keeps asking until there is no more, so the first takes both."),
+            Option(
+                "75 0",
+                "The first `sum` runs the generator to its end, which leaves nothing for the "
+                "second. To start again, call `tiles()` again.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "shapes_for_six_tiles",
+        """
+from bitlab.trees import count
+
+# count(1) is 1, count(2) is 2 and count(3) is 5
+print(count(5))
+""",
+        [
+            Option("16", "That counts only the chains, which go left or right at each step."),
+            Option("32", "That is the patterns of 5 bits, but these trees take up to 9."),
+            Option(
+                "42",
+                "The counts 1, 2, 5, 14, 42 are the Catalan numbers. Each extra branch multiplies "
+                "the count by more than the last did, though never by as much as 4.",
+                right=True,
+            ),
+            Option(
+                "120",
+                "That is the ways to grow one in 5 clicks. Different orders of clicks can give "
+                "the same tree.",
+            ),
+        ],
+        question="Six tiles need 5 branches. How many trees of that size are there?",
+    ),
+]

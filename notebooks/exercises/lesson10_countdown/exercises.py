@@ -1,0 +1,664 @@
+"""Lesson 10: Countdown."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from math import comb, perm
+from typing import Any
+
+from bitlab.bits import ones
+from bitlab.checking import (
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Rules,
+    Whole,
+    WrongResult,
+    describe,
+    exercise,
+    frozen,
+    same,
+)
+from bitlab.countdown import all_values, combine, deal, rules, splits
+from bitlab.draw import countdown_verdicts as pictures
+from bitlab.trees import count
+
+Made = dict[int, set[int]]
+
+ALL_TILES = "This makes you use every tile. An answer may use as few as it likes."
+
+
+def _pairs_of_numbers(rng: random.Random) -> Iterator[tuple[int, ...]]:
+    yield from dict.fromkeys([(6, 3), (7, 2), (3, 6), (5, 5), *product(range(1, 101), repeat=2)])
+
+
+def _fault_in_step(result: Any, a: int, b: int) -> str | None:
+    """The first broken rule. Answers often break several, and then match no one mistake."""
+    if not isinstance(result, set | list | tuple):
+        return "It should be a set of numbers."
+    for value in result:
+        if not isinstance(value, int):
+            cause = (
+                ": `/` always gives a float, and `//` an int" if isinstance(value, float) else ""
+            )
+            return f"`{describe(value)}` is not an int{cause}."
+    wanted = combine([a], [b])
+    if extra := set(result) - wanted:
+        if min(extra) < 1:
+            return f"`{describe(min(extra))}` is below 1."
+        if max(a, b) // min(a, b) in extra:
+            division = f"{max(a, b)} ÷ {min(a, b)} is a fraction, which may not be rounded"
+            return f"No legal step makes `{max(a, b) // min(a, b)}`: {division}."
+        return f"No legal step makes `{describe(min(extra))}`."
+    missing = wanted - set(result)
+    return f"A legal step also makes `{min(missing)}`." if missing else None
+
+
+def _quotient(a: int, b: int) -> set[int]:
+    return set() if max(a, b) % min(a, b) else {max(a, b) // min(a, b)}
+
+
+@exercise(
+    Cases(("a", "b"), _pairs_of_numbers, complete=True),
+    accept=_fault_in_step,
+    picture=pictures.wrong_values,
+    hints=[
+        "Adding and multiplying are always legal. Start with a set of those two results.",
+        "Only the bigger number can come first in a subtraction or a division. "
+        "`max(a, b)` and `min(a, b)` tell you which is which.",
+        "Subtract only if the numbers differ. Divide, with `//`, only if `%` leaves nothing over.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b: {a + b, a * b, a - b, a / b},
+            "These are all four operations, legal or not. A subtraction can go below 1, and a "
+            "division can leave a fraction: test each before you keep it.",
+        ),
+        WrongResult(
+            lambda a, b: {a + b, a * b, abs(a - b), max(a, b) / min(a, b)} - {0},
+            "The division is kept as a float, even when it is a fraction. Ask first whether it "
+            "comes out exactly, then use the division that gives an int.",
+        ),
+        WrongResult(
+            lambda a, b: {a + b, a * b, abs(a - b), max(a, b) // min(a, b)} - {0},
+            "A fraction has been rounded down and kept. Which operator tells you whether anything"
+            " was left over?",
+        ),
+        WrongResult(
+            lambda a, b: {a + b, a * b, a - b, b - a, *_quotient(a, b)},
+            "Taking the bigger number from the smaller goes below 1. Which order is safe?",
+        ),
+        WrongResult(
+            lambda a, b: {a + b, a * b, a - b, *(() if a % b else [a // b])},
+            "When `a` is the smaller number, `a - b` is negative and `a` cannot be divided. "
+            "The two numbers may be used in either order.",
+        ),
+        WrongResult(
+            lambda a, b: {a + b, a * b, abs(a - b), *_quotient(a, b)},
+            "Subtracting equal numbers gives 0, and every step must be 1 or more.",
+        ),
+        WrongResult(
+            lambda a, b: combine([a], [b]) if a >= b else {a + b, a * b},
+            "This subtracts and divides only when `a` is the bigger number. `b` may come first.",
+        ),
+    ],
+)
+def one_step(a: int, b: int) -> set[int]:
+    """Return the set of values that one step makes from a and b."""
+    big, small = max(a, b), min(a, b)
+    made = {big + small, big * small}
+    if big > small:
+        made.add(big - small)
+    if big % small == 0:
+        made.add(big // small)
+    return made
+
+
+def _used_and_dealt(rng: random.Random) -> Iterator[tuple[list[int], list[int]]]:
+    for used in ([25, 3], [25, 7], [25, 25], [5, 5], [5, 5, 5], [3, 5, 25, 8, 5, 1], [5, 3, 5]):
+        yield used, [25, 5, 5, 3, 8, 1]
+    for seed in range(300):
+        tiles = list(deal(seed, seed % 3).tiles)
+        yield rng.sample([*tiles, rng.choice(tiles), rng.randint(1, 10)], rng.randint(1, 6)), tiles
+
+
+@exercise(
+    Cases(("used", "tiles"), _used_and_dealt),
+    picture=pictures.wrong_use,
+    starter="""
+def are_dealt(used, tiles):
+    not_dealt = set(used) - set(tiles)
+    return len(not_dealt) == 0
+""",
+    hints=[
+        "Print `set([25, 25])`. What has been forgotten?",
+        "It is not enough that a number was dealt. `tiles.count(number)` says how many times.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda used, tiles: set(used) <= set(tiles),
+            "This asks only whether a number was dealt, and not how many times. So one tile can "
+            "be used again and again.",
+        ),
+        WrongResult(
+            lambda used, tiles: set(used) <= set(tiles) and len(set(used)) == len(used),
+            "This forbids every repeat. But if two 5s were dealt, both may be used.",
+        ),
+        WrongResult(lambda used, tiles: sorted(used) == sorted(tiles), ALL_TILES),
+        WrongResult(
+            lambda used, tiles: all(used.count(n) == tiles.count(n) for n in used),
+            "This makes a player who uses one tile of a pair use the other too. Fewer is fine.",
+        ),
+    ],
+)
+def are_dealt(used: list[int], tiles: list[int]) -> bool:
+    """Is there a separate tile for each number that was used?"""
+    for number in used:  # noqa: SIM110
+        if used.count(number) > tiles.count(number):
+            return False
+    return True
+
+
+def _total(n: int, shapes: Any = count, orders: Any = perm, more_signs: int = 0) -> Any:
+    return sum(shapes(k - 1) * orders(n, k) * 4 ** (k - 1 + more_signs) for k in range(1, n + 1))
+
+
+@exercise(
+    {"n": Whole(1, 10)},
+    helpers=["from math import perm\n\nfrom bitlab.trees import count"],
+    may_call=["bitlab.trees", "bitlab.bits"],
+    hints=[
+        "Loop over `k`, the number of tiles that an expression uses, and count each size alone.",
+        "Any shape goes with any order and any signs, so their numbers multiply. With `k` tiles, "
+        "how many of each are there? A tree with `k` leaves has `k - 1` branches.",
+        "Each branch has 4 choices of sign. Add up the products for `k` from 1 to `n`.",
+    ],
+    mistakes=[
+        WrongResult(lambda n: count(n - 1) * perm(n) * 4 ** (n - 1), ALL_TILES),
+        WrongResult(
+            lambda n: _total(n, shapes=lambda branches: 1),
+            "This counts one shape for each number of tiles. Brackets can go in other places too.",
+        ),
+        WrongResult(
+            lambda n: _total(n, more_signs=1),
+            "This gives a sign to each tile. Signs go between tiles, one for each branch.",
+        ),
+        WrongResult(
+            lambda n: _total(n, shapes=lambda branches: count(branches + 1)),
+            "This counts the shapes with as many branches as there are tiles. `count` takes a "
+            "number of branches, and a tree has one fewer of those than of leaves.",
+        ),
+        WrongResult(
+            lambda n: sum(count(k - 1) * perm(n, k) * 4 * (k - 1) for k in range(1, n + 1)),
+            "Each sign is chosen whatever the others are, so the choices multiply: "
+            "three branches have 4 × 4 × 4 lists of signs, and not 4 × 3.",
+        ),
+        WrongResult(
+            lambda n: _total(n, orders=comb),
+            "This counts which tiles are picked, but not their order. `7 - 3` is not `3 - 7`.",
+        ),
+        WrongResult(
+            lambda n: _total(n, orders=lambda n, k: perm(k)),
+            "This counts the orders of `k` tiles, but not which `k` of the `n` are picked.",
+        ),
+    ],
+)
+def count_expressions(n: int) -> int:
+    """How many expressions are there for n tiles?"""
+    total = 0
+    for k in range(1, n + 1):
+        total += count(k - 1) * perm(n, k) * 4 ** (k - 1)
+    return total
+
+
+def _masks_and_tiles(rng: random.Random) -> Iterator[tuple[int, list[int]]]:
+    yield 0b0011, [25, 3, 7, 8]
+    for tiles in ([25, 3, 7, 8], [5, 5, 50], [9], [100, 4, 1, 4, 10, 1], [2, 3, 1, 4, 3, 2]):
+        yield from ((mask, tiles) for mask in range(1 << len(tiles)))
+
+
+def _picked(mask: int, tiles: list[int]) -> list[int]:
+    return list(rules.tiles_in(mask, tuple(tiles)))
+
+
+@exercise(
+    Cases(("mask", "tiles"), _masks_and_tiles),
+    picture=pictures.wrong_subset,
+    hints=[
+        "Loop over the positions, with `for n in range(len(tiles))`.",
+        "Keep `tiles[n]` if bit `n` of the mask is on. That is `has_part` from lesson 02, "
+        "with `1 << n` as the part.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda mask, tiles: _picked(mask, tiles[::-1])[::-1],
+            "This reads the mask from the left, as it is written. `tiles[0]` belongs to bit 0, "
+            "which is on the right.",
+        ),
+        WrongResult(
+            lambda mask, tiles: set(_picked(mask, tiles)),
+            "A set loses one of two equal tiles, and their order. Return a list.",
+        ),
+        Mistake(
+            lambda mask, tiles: [tile for tile in tiles if mask >> tiles.index(tile) & 1],
+            "`index` finds the first tile with that number, so two equal tiles share one bit. "
+            "Loop over the positions.",
+            shows="_.index(...)",
+        ),
+    ],
+)
+def tiles_in(mask: int, tiles: list[int]) -> list[int]:
+    """Return the list of tiles that this mask picks."""
+    picked = []
+    for n in range(len(tiles)):
+        if mask & (1 << n):
+            picked.append(tiles[n])
+    return picked
+
+
+def _masks(rng: random.Random) -> Iterator[tuple[int]]:
+    yield from ((mask,) for mask in dict.fromkeys([0b0011, 0b0111, 0b1101, 0b1111, *range(1, 64)]))
+
+
+def _fault_in_cuts(result: Any, mask: int) -> str | None:
+    """The first broken rule, as for `_fault_in_step`."""
+    cuts: list[Any] = (
+        list(map(frozen, result)) if isinstance(result, list | tuple | set) else [None]
+    )
+    if not all(isinstance(cut, tuple) and list(map(type, cut)) == [int, int] for cut in cuts):
+        return "It should be a list of pairs of ints."
+    for left, right in cuts:
+        shown = f"`{describe((left, right))}`"
+        if not (left and right):
+            return f"{shown} has an empty half."
+        if left & right or left | right != mask:
+            return f"{shown} does not share out the mask's 1s between two halves."
+        if left > right:
+            return f"{shown} does not have the lower mask first."
+        if cuts.count((left, right)) > 1:
+            return f"{shown} is there more than once."
+    missing = set(splits(mask)) - set(cuts)
+    return f"The cut `{min(missing)}` is missing." if missing else None
+
+
+@exercise(
+    Cases(("mask",), _masks, complete=True),
+    any_order=True,
+    accept=_fault_in_cuts,
+    picture=pictures.wrong_cuts,
+    hints=[
+        "Try every number from 1 up to `mask` as `left`. Keep it only if `mask` has all of its "
+        "bits: that is `can_open` from lesson 02.",
+        "`right` is what remains of `mask` when the bits of `left` are turned off.",
+        "You will meet each cut twice, once each way round. Keep it when `left < right`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda mask: [cut for cut in splits(mask) if 1 in map(int.bit_count, cut)],
+            "Each of your cuts takes off a single tile, which builds only chains. "
+            "`(10 + 3) × (7 + 2)` needs a cut with two tiles on each side.",
+        ),
+        WrongResult(
+            lambda mask: [(1 << n, mask ^ 1 << n) for n in ones(mask)],
+            "This takes off each tile by itself, which builds only chains. Either half can be any"
+            " subset of the mask, so long as it is not empty and the lower comes first.",
+        ),
+        WrongResult(
+            lambda mask: [cut[::way] for cut in splits(mask) for way in (1, -1)],
+            "Each cut is here twice, once each way round. `one_step` tries both orders already.",
+        ),
+        WrongResult(
+            lambda mask: [(0, mask), *splits(mask)],
+            "A mask of 0 has no tiles, so it makes no value. Both halves need at least one tile.",
+        ),
+        WrongResult(
+            lambda mask: [(left, mask - left) for left in range(1, (mask + 1) // 2)],
+            "These halves add up to the mask, but some use a tile that is not in it. "
+            "A smaller number is not always a subset.",
+        ),
+        WrongResult(
+            lambda mask: [(left, mask ^ left) for left in range(1, mask) if left < mask ^ left],
+            "Some of these halves both have a tile that the mask does not have. A smaller number "
+            "is not always a subset: test `left` first.",
+        ),
+    ],
+)
+def mask_splits(mask: int) -> list[tuple[int, int]]:
+    """Return each way to cut this mask into two halves."""
+    cuts = []
+    for left in range(1, mask):
+        right = mask & ~left
+        if (mask & left) == left and left < right:
+            cuts.append((left, right))
+    return cuts
+
+
+def _small_games(rng: random.Random) -> Iterator[tuple[list[int]]]:
+    games = [[7], [2, 3], [5, 5], [2, 3, 7], [4, 1, 4], [2, 3, 7, 10], [100, 5, 75, 5]]
+    return ((tiles,) for tiles in [*games, [1, 2, 3, 2, 1], [2, 1, 3, 3, 1, 2]])
+
+
+def _fault_in_table(result: Any, tiles: list[int]) -> str | None:
+    """The lowest mask that is wrong, since the masks above it are built on it."""
+    if not isinstance(result, dict):
+        return "It should be a dict, with a set of values for each mask."
+    wanted = all_values(tiles)
+    for mask, values in wanted.items():
+        entry = f"`made[0b{mask:0{len(tiles)}b}]`"
+        if mask not in result:
+            return f"There is no {entry}."
+        if not same(values, result[mask]):
+            return f"{entry} is `{describe(result[mask])}`, and should be `{describe(values)}`."
+    spare = [mask for mask in result if mask not in wanted and (mask != 0 or result[mask])]
+    return f"`{describe(spare[0])}` is not a mask of these tiles." if spare else None
+
+
+def _table(tiles: list[int], cuts_of: Callable[[int], Iterable[tuple[int, int]]]) -> Made:
+    """`subset_values`, with only some of the cuts."""
+    made = {1 << n: {tile} for n, tile in enumerate(tiles)}
+    for mask in range(1, 1 << len(tiles)):
+        joined = (combine(made[left], made[right]) for left, right in cuts_of(mask))
+        made[mask] = made.get(mask, set()).union(*joined)
+    return made
+
+
+def _with_empty_braces(tiles: list[int]) -> None:
+    made: Any = {}
+    made[1] = {}
+    made[1].add(tiles[0])
+
+
+def _with_add(tiles: list[int]) -> Made:
+    made: Any = {mask: set() for mask in range(1, 1 << len(tiles))}
+    for n, tile in enumerate(tiles):
+        made[1 << n].add(tile)
+    for mask in made:
+        for left, right in splits(mask):
+            made[mask].add(combine(made[left], made[right]))
+    return dict(made)
+
+
+@exercise(
+    Cases(("tiles",), _small_games),
+    accept=_fault_in_table,
+    helpers=["from bitlab.countdown import combine, splits"],
+    may_call=["bitlab.countdown.rules", "bitlab.countdown.solver"],
+    hints=[
+        "Start with two loops. The first gives each mask in `range(1, 1 << len(tiles))` an empty "
+        "set. The second adds `tiles[n]` to the set of the mask `1 << n`.",
+        "Then go up through the masks again, and inside that loop go through the cuts: "
+        "`for left, right in splits(mask):`. A lone tile has no cuts, so it is left as it is.",
+        "A cut makes `combine(made[left], made[right])`. Add that to `made[mask]` with `|=`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda tiles: _table(tiles, lambda mask: list(splits(mask))[-1:]),
+            "Each mask has only what its last cut makes. It needs the union of all its cuts.",
+        ),
+        WrongResult(
+            lambda tiles: _table(tiles, lambda mask: list(splits(mask))[:1]),
+            "Each mask has only what its first cut makes. Go through them all.",
+        ),
+        WrongResult(
+            lambda tiles: _table(tiles, lambda mask: []),
+            "The lone tiles are right, and every other set is empty. Each cut adds values, and "
+            "its halves must be finished before it is reached.",
+        ),
+        WrongResult(
+            lambda tiles: {mask: set() for mask in range(1, 1 << len(tiles))},
+            "Every set is empty. A lone tile has no cuts, so it must be given its own value, or "
+            "there is nothing to build on.",
+        ),
+        Mistake(
+            _with_empty_braces,
+            "`{}` is an empty dict. An empty set is written `set()`.",
+            shows="_[_] = {}",
+        ),
+        Mistake(
+            _with_add,
+            "`add` puts in one value, and `combine` gives a whole set. Merge two sets with `|=`.",
+            shows="_.add(combine(...))",
+        ),
+    ],
+)
+def subset_values(tiles: list[int]) -> Made:
+    """Return a dict of the values that each subset makes."""
+    made = {}  # type: ignore[var-annotated]
+    for mask in range(1, 1 << len(tiles)):
+        made[mask] = set()
+    for n in range(len(tiles)):
+        made[1 << n].add(tiles[n])
+    for mask in range(1, 1 << len(tiles)):
+        for left, right in splits(mask):
+            made[mask] |= combine(made[left], made[right])
+    return made
+
+
+def _tables_and_targets(rng: random.Random) -> Iterator[tuple[Made, int]]:
+    games = {
+        (2, 3): (6, 3, 7),
+        (2, 3, 5): (5, 10, 30, 12),
+        (1, 2, 3, 7): (7, 9, 14, 63, 64),
+        (2, 3, 7, 10): (10, 20, 23, 41, 70, 117, 118),
+        (5, 5, 4, 25): (1, 6, 21, 25, 29, 100, 625, 999),
+        (1, 1, 2, 2, 3, 3): (1, 4, 18, 36, 54, 81, 80),
+    }
+    for tiles, targets in games.items():
+        made = all_values(tiles)
+        yield from ((made, target) for target in targets)
+
+
+def _making(made: Made, target: int) -> list[int]:
+    return [mask for mask in made if target in made[mask]] or [0]
+
+
+@exercise(
+    Cases(("made", "target"), _tables_and_targets),
+    picture=pictures.wrong_fewest,
+    hints=[
+        "`for mask in made` visits each mask, and `target in made[mask]` asks whether it will do.",
+        "The number of tiles in a subset is the number of 1s in its mask: `mask.bit_count()`.",
+        "Collect those counts in a list. If it is not empty, `min` picks the answer.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda made, target: min(_making(made, target)).bit_count(),
+            "That is the size of the lowest mask that makes the target, which need not have the "
+            "fewest tiles: `0b011` comes before `0b100`. Look at them all.",
+        ),
+        WrongResult(
+            lambda made, target: max(made).bit_count() * (target in made[max(made)]),
+            ALL_TILES,
+        ),
+        WrongResult(
+            lambda made, target: min(_making(made, target)).bit_length(),
+            "That is the length of a mask, 0s and all. Only its 1s are tiles.",
+        ),
+        WrongResult(
+            lambda made, target: min(_making(made, target)),
+            "That is a mask itself. How many tiles does it pick?",
+        ),
+        WrongResult(
+            lambda made, target: max(_making(made, target)).bit_count(),
+            "That is the size of the highest mask that makes the target. A smaller subset makes "
+            "it too.",
+        ),
+    ],
+)
+def fewest_tiles(made: Made, target: int) -> int:
+    """How few tiles are enough to make the target?"""
+    counts = []
+    for mask in made:
+        if target in made[mask]:
+            counts.append(mask.bit_count())
+    return min(counts, default=0)
+
+
+@exercise(
+    {"part": Bits(6), "mask": Bits(6)},
+    where=lambda part, mask: part != 0 and part & mask == part,
+    core=False,
+    returns=Bits(6),
+    rules=Rules(operators=("&", "|", "^", "~", "+", "-"), loops=False, budget=2, best=2),
+    hints=[
+        "If the mask were all 1s, this would be counting down. "
+        "Run `show(0b1000, 0b1000 - 1, 0b1011)`.",
+        "Subtracting 1 turns off the lowest 1 and turns on every bit below it. "
+        "Some of those are not allowed.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda part, mask: part - 1,
+            "Counting down is the right start, but the borrow turns on bits that the mask lacks.",
+        ),
+        WrongResult(
+            lambda part, mask: part & (part - 1),
+            "This drops the lowest tile, and skips the subsets that have lower tiles in its "
+            "place. Which bits are allowed to come on?",
+        ),
+    ],
+)
+def next_subset(part: int, mask: int) -> int:
+    """Return the next subset of the mask, counting down."""
+    return (part - 1) & mask
+
+
+def _sets_and_targets(rng: random.Random) -> Iterator[tuple[set[int], set[int], int]]:
+    for (a, b), target in product([(12, 3), (3, 12), (14, 4), (4, 14)], (15, 9, 36, 4, 3, 10, 11)):
+        yield {a}, {b}, target
+    yield from (({a}, {b}, target) for a, b, target in product(range(1, 10), repeat=3))
+    for _ in range(60):
+        lefts, rights = (set(rng.sample(range(1, 60), 3)) for _ in range(2))
+        yield lefts, rights, rng.randint(1, 80)
+    # Multiples of 3 that are too close in size to divide, so no step makes 952.
+    many = set(range(3000, 4500, 3))
+    yield from ((many, many, 952), (many, many | {4497 + 952}, 952))
+
+
+@exercise(
+    Cases(("lefts", "rights", "target"), _sets_and_targets),
+    core=False,
+    steps=30_000,
+    hints=[
+        "Loop over `lefts` alone. If `a + b` is to be the target, what must `b` be?",
+        "Do the same for `a - b`, `b - a`, `a * b`, `a / b` and `b / a`, and look each `b` up.",
+        "Every `b` that you need is one legal step from `a` and `target`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda lefts, rights, target: any(
+                {target - a, target + a, target * a, target / a} & rights for a in lefts
+            ),
+            "This finds `b - a` and `b / a`, with `a` from `lefts`. The target may also be `a - "
+            "b` or `a / b`.",
+        ),
+        WrongResult(
+            lambda lefts, rights, target: any(
+                {abs(target - a), target + a, target * a, target // a, a // target} & rights
+                for a in lefts
+            ),
+            "A division that only comes near the target is taken for a legal step. Divide only if"
+            " it is exact.",
+        ),
+    ],
+)
+def last_step(lefts: set[int], rights: set[int], target: int) -> bool:
+    """Does one step on a number from each set make the target?"""
+    for a in lefts:
+        big, small = max(a, target), min(a, target)
+        needed = [big + small, big * small, big - small]
+        if big % small == 0:
+            needed.append(big // small)
+        if any(b in rights for b in needed):
+            return True
+    return False
+
+
+PREDICTIONS = [
+    Prediction(
+        "hidden_fraction",
+        """
+# 10 ÷ 4 × 6 breaks the rules. Does Python notice?
+print(10 / 4 * 6, 10 // 4 * 6)
+""",
+        [
+            Option("15 15", "`/` gives a float even when the result is whole, and `//` rounds."),
+            Option("15.0 15", "`10 // 4` is 2. The half is gone before the multiplying starts."),
+            Option(
+                "15.0 12",
+                "`/` goes through 2.5 and comes out looking whole. `//` rounds to 2 and makes a "
+                "12 that is no better. Neither complains: you must test each step yourself.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "chains_among_shapes",
+        """
+from bitlab.trees import all_trees
+
+shapes = list(all_trees(5))    # five steps join six tiles
+chains = 0
+for tree in shapes:
+    if len(tree) == 5:         # one branch in each layer
+        chains += 1
+print(chains, "of", len(shapes))
+""",
+        [
+            Option(
+                "1 of 42",
+                "Only one works from left to right. But each new tile can go on either side.",
+            ),
+            Option(
+                "16 of 42",
+                "Under the root, each of four branches goes left or right: 2 × 2 × 2 × 2. In the "
+                "other 26 shapes, some step joins two results, so a solver must try those too.",
+                right=True,
+            ),
+            Option("42 of 42", "That would leave no way to multiply one sum by another."),
+        ],
+    ),
+    Prediction(
+        "highest_subset",
+        """
+mask = 0b001011    # 11
+subsets = []
+for part in range(64):
+    if (part & mask) == part:
+        subsets.append(part)
+print(max(subsets))
+""",
+        [
+            Option("8", "That is the highest single tile. A subset can hold several."),
+            Option(
+                "11",
+                "It is the mask itself. Taking tiles out only turns bits off, so every other "
+                "subset is a lower number.",
+                right=True,
+            ),
+            Option("15", "15 is `0b1111`, and it has bit 2, which the mask lacks."),
+            Option("63", "63 has all of the mask's bits. The test asks it the other way round."),
+        ],
+    ),
+    Prediction(
+        "pairs_are_rarer",
+        """
+from itertools import combinations
+
+deals = list(combinations([1, 1, 2, 2], 2))    # any two tiles
+print(deals.count((1, 1)), deals.count((1, 2)))
+""",
+        [
+            Option("1 1", "That counts each selection once. But there are two 1s to pick from."),
+            Option("1 2", "There are two 1s to pick from, and two 2s as well."),
+            Option(
+                "1 4",
+                "A pair needs both of its tiles. A 1 and a 2 can be either 1 with either 2, so "
+                "that selection turns up four times as often.",
+                right=True,
+            ),
+        ],
+    ),
+]

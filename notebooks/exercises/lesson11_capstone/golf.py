@@ -1,0 +1,216 @@
+"""Lesson 11's bit golf. Each `best` is the fewest known with constants of up to 128 bits."""
+
+from bitlab.checking import BITWISE, Bits, Mistake, Rules, WrongResult, exercise
+
+ADDING = (*BITWISE, "+", "-")
+MULTIPLYING = (*ADDING, "*", "//", "%")
+COMPARING = (*ADDING, "==", "!=", "<", "<=", ">", ">=", "and", "or", "not")
+
+
+@exercise(
+    {"x": Bits(64)},
+    core=False,
+    returns=Bits(64),
+    rules=Rules(operators=ADDING, loops=False, budget=3, best=2),
+    hints=[
+        "`x - 1` differs from `x` in the lowest 1 and all below it. Which of those did `x` have?",
+        "For the best score, compare `x` with `-x`. In how many columns do both have a 1?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: x & 1,
+            "That is bit 0, on or off. The lowest 1 may be further left.",
+        ),
+        WrongResult(
+            lambda x: x & (x - 1),
+            "This removes the lowest 1 and keeps the rest. You want the part that it removed.",
+        ),
+        WrongResult(
+            lambda x: x ^ (x - 1),
+            "This has the lowest 1 and every bit below it. Keep only the one that was on in `x`.",
+        ),
+    ],
+)
+def golf_lowest_one(x: int) -> int:
+    """Return x with only its lowest 1 left."""
+    return x & -x
+
+
+@exercise(
+    {"x": Bits(32)},
+    core=False,
+    rules=Rules(operators=COMPARING, loops=False, budget=5, best=3),
+    hints=[
+        "A power of two has nothing left once its lowest 1 is removed. Nor has 0, so beware.",
+        "For the best score, give `x - 1` a name and use it twice. Compare the bits that the "
+        "borrow changed with the number that it left.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: x & (x - 1) == 0,
+            "Only 0 is wrong. It has no 1s at all, so it is not a power of two.",
+        ),
+        WrongResult(
+            lambda x: x & 1 == 0,
+            "That tests for an even number. 6 is even, and has two 1s.",
+        ),
+        WrongResult(
+            lambda x: x > 1 and x & (x - 1) == 0,
+            "1 is a power of two as well: it is `2**0`.",
+        ),
+    ],
+)
+def golf_power_of_two(x: int) -> bool:
+    """Is x a power of two?"""
+    # The borrow changes the lowest 1 and all below it. Those bits
+    # outweigh x - 1 only if there is no higher 1.
+    less = x - 1
+    return (x ^ less) > less
+
+
+def _swap_neighbours(x: int) -> int:
+    return (x & 0x00FF_00FF) << 8 | x >> 8 & 0x00FF_00FF
+
+
+@exercise(
+    {"x": Bits(32, edges=[0x1234_5678])},
+    core=False,
+    returns=Bits(32),
+    rules=Rules(operators=BITWISE, loops=False, budget=13, best=7),
+    hints=[
+        "Each byte is a field. Shift it to its new place, mask it, and OR the four together.",
+        "One shift can move two bytes, if both have the same way to go.",
+        "For the best score, lay two copies of `x` side by side. Shifting that right turns `x` "
+        "like a wheel, and each turn can put two bytes in place.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: (x << 16 | x >> 16) & 0xFFFF_FFFF,
+            "This swaps the halves. The two bytes inside each half must change places too.",
+        ),
+        WrongResult(
+            _swap_neighbours,
+            "This swaps the bytes inside each half. The halves must change places too.",
+        ),
+        WrongResult(
+            lambda x: x << 24 | x << 8 & 0xFF_0000 | x >> 8 & 0xFF00 | x >> 24,
+            "The low 32 bits are right. In C the bits above them would drop off, but Python "
+            "keeps them, so they need a mask.",
+        ),
+    ],
+)
+def golf_byte_swap(x: int) -> int:
+    """Return x with its four bytes in the opposite order."""
+    twice = (x << 32) | x  # shifting this right rotates x
+    return (twice >> 8) & 0xFF00_FF00 | (twice >> 24) & 0x00FF_00FF
+
+
+def _folded(x: int) -> int:
+    for half in (16, 8, 4, 2, 1):
+        x ^= x >> half
+    return x
+
+
+@exercise(
+    {"x": Bits(32)},
+    core=False,
+    rules=Rules(operators=BITWISE, loops=False, budget=11, best=9),
+    hints=[
+        "XOR of two bits is 1 when an odd number of them is on. You want the XOR of all 32.",
+        "`x ^= x >> 16` folds the top half onto the bottom half, which then has the parity that "
+        "the whole had. Keep folding.",
+        "For the best score, stop at 4 bits. A 16-bit constant can list the answers for all 16 "
+        "cases, and a shift looks one up.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: x & 1,
+            "That says whether `x` is odd. The question is about its count of 1s.",
+        ),
+        WrongResult(_folded, "Bit 0 has the right answer, but leftovers lie above it."),
+        WrongResult(
+            lambda x: (x & 0xFFFF).bit_count() & 1,
+            "Only the low 16 bits are counted. One more fold would bring down the other 16.",
+        ),
+    ],
+)
+def golf_parity(x: int) -> int:
+    """Return 1 if x has an odd number of 1s, or else 0."""
+    x ^= x >> 16
+    x ^= x >> 8
+    x ^= x >> 4
+    return (0x6996 >> (x & 0xF)) & 1  # bit n of 0x6996 is n's parity
+
+
+@exercise(
+    {"x": Bits(16)},
+    core=False,
+    rules=Rules(operators=MULTIPLYING, loops=False, budget=16, best=3),
+    hints=[
+        "See `x` as sixteen 1-bit counts. `(x & 0x5555) + (x >> 1 & 0x5555)` adds them in pairs, "
+        "all at once, and leaves eight 2-bit counts.",
+        "Do the same with wider fields: 2-bit counts into 4-bit ones, then 8, then 16.",
+        "For the best score: `% 31` adds up a number's 5-bit fields, as `% 9` adds up decimal "
+        "digits. One multiplication can lay copies of `x` side by side, and one mask can then "
+        "pick every fifth bit.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: (x & 0xFF).bit_count() + ((x >> 8).bit_count() << 8),
+            "Each byte now holds its own count. One more step must add the two together.",
+        ),
+        WrongResult(
+            lambda x: x.bit_count() & 0xF,
+            "Only a count of 16 is wrong. It needs 5 bits, and your result keeps 4.",
+        ),
+        Mistake(
+            lambda x: x.bit_count() % 15,
+            "`% 15` does add up 4-bit fields, but it turns a total of 15 into 0, and 16 into 1. "
+            "Use wider fields.",
+            shows="_ % 15",
+        ),
+    ],
+)
+def golf_count_ones(x: int) -> int:
+    """How many of the 16 bits of x are 1?"""
+    # In five copies of x, every fifth bit is each bit of x once.
+    copies = x * 0x0001_0001_0001_0001_0001
+    picked = copies & 0x0842_1084_2108_4210_8421
+    return picked % 31  # adds the 5-bit fields, as 32 % 31 is 1
+
+
+@exercise(
+    {"x": Bits(12)},
+    where=lambda x: x != 0,
+    core=False,
+    returns=Bits(13),
+    rules=Rules(operators=MULTIPLYING, loops=False, budget=10, best=7),
+    hints=[
+        "Look at the lowest run of 1s. Its top 1 moves one place left, and the rest of the run "
+        "drops to the far right.",
+        "Adding the lowest 1 to `x` does the first half: the carry clears the run and sets the "
+        "bit above it. XOR with `x` then shows the bits that changed.",
+        "Dividing by the lowest 1 slides those changed bits down to bit 0. There are two more "
+        "of them than you need to put back.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: x << 1,
+            "That has as many 1s, but a smaller number often does too. Move as little as you can.",
+        ),
+        WrongResult(
+            lambda x: x + (x & -x),
+            "The lowest run of 1s has turned into one 1. Put the others back, as low as they "
+            "will go.",
+        ),
+        WrongResult(
+            lambda x: x + (x & -x) | (x ^ x + (x & -x)) >> 2,
+            "The 1s that you put back are too high. They belong at the far right, from bit 0.",
+        ),
+    ],
+)
+def golf_next_same_ones(x: int) -> int:
+    """Return the next integer above x with as many 1s."""
+    lowest = x & -x
+    carried = x + lowest
+    return carried | (((x ^ carried) // lowest) >> 2)

@@ -1,0 +1,507 @@
+"""Lesson 13: bytes in a file."""
+
+import base64
+import random
+import struct
+import zlib
+from collections.abc import Iterator
+
+from bitlab.checking import (
+    Bits,
+    Cases,
+    Option,
+    Prediction,
+    Rules,
+    Whole,
+    WrongResult,
+    exercise,
+    failing_input,
+)
+from bitlab.draw.byte_verdicts import given_in_hex, results_in_binary
+
+BY_HAND = Rules(forbidden=("from_bytes()", "to_bytes()", "struct"))
+SURROGATES = range(0xD800, 0xE000)
+LAST_CODE = 0x10FFFF
+# Some familiar characters, then both sides of each change of length, and of the surrogates.
+CODES = (
+    *map(ord, "Aé€😀"),
+    0,
+    0x7F,
+    0x80,
+    0x7FF,
+    0x800,
+    0xD7FF,
+    0xE000,
+    0xFFFF,
+    0x10000,
+    LAST_CODE,
+)
+
+
+@exercise(
+    {"high": Bits(8), "low": Bits(8)},
+    returns=Bits(16),
+    rules=BY_HAND,
+    hints=[
+        "`low` fills bits 0 to 7. How far must `high` slide to sit just above it?",
+        "Shift `high` left by 8, then OR in `low`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda high, low: low << 8 | high,
+            "The bytes have changed places. `high` belongs in bits 8 to 15.",
+        ),
+        WrongResult(
+            lambda high, low: high | low,
+            "The two bytes lie on top of each other. `high` has to move out of the way first.",
+        ),
+    ],
+)
+def join_bytes(high: int, low: int) -> int:
+    """Return the 16-bit number that these two bytes make."""
+    return (high << 8) | low
+
+
+def _short_runs(rng: random.Random) -> Iterator[tuple[bytes]]:
+    for data in ([1, 2], [5], [1, 0], [0, 1], [1, 2, 3], [7, 7, 1], [0], [], [0, 0, 4, 193]):
+        yield (bytes(data),)
+    for length in range(1, 9):
+        yield (b"\xff" * length,)
+        yield from ((rng.randbytes(length),) for _ in range(12))
+
+
+@exercise(
+    Cases(["data"], _short_runs),
+    rules=BY_HAND,
+    picture=given_in_hex,
+    hints=[
+        "Start with a number that is 0, and take the bytes one at a time: `for byte in data:`.",
+        "On each pass, do what `join_bytes` did: the number so far is `high`, and the new byte "
+        "is `low`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda data: int.from_bytes(data, "little"),
+            "Your first byte is worth the least. Here it should be worth the most.",
+        ),
+        WrongResult(
+            lambda data: int.from_bytes(data) << 8,
+            "The bytes are in order, with a byte of 0s after them. Make room for a byte before "
+            "it goes in, and not afterwards.",
+        ),
+    ],
+)
+def read_big(data: bytes) -> int:
+    """Return the number in these bytes, biggest byte first."""
+    number = 0
+    for byte in data:
+        number = (number << 8) | byte
+    return number
+
+
+def _png_starts(rng: random.Random) -> Iterator[tuple[bytes]]:
+    sizes = [(3, 2), (96, 48), (640, 480), (1, 1), (70_000, 256), (2**31 - 1, 2**24)]
+    sizes += [(rng.randrange(1, 2**31), rng.randrange(1, 2**31)) for _ in range(40)]
+    for i, size in enumerate(sizes):
+        header = b"\x89PNG\r\n\x1a\n" + struct.pack(">I4sII", 13, b"IHDR", *size)
+        yield (header + (b"\x08\x06\0\0\0" + rng.randbytes(i)) * bool(i % 4),)
+
+
+@exercise(
+    Cases(["data"], _png_starts),
+    hints=[
+        "The width is bytes 16, 17, 18 and 19. A slice stops just before its second number.",
+        'Read `data[16:20]` with `int.from_bytes(..., "big")`, and the next four in the same way.',
+    ],
+    mistakes=[
+        WrongResult(
+            lambda data: (data[19], data[23]),
+            "You have only the last byte of each number, which is enough up to 255 pixels.",
+        ),
+        WrongResult(
+            lambda data: (int.from_bytes(data[16:19]), int.from_bytes(data[20:23])),
+            "Each number lacks its last byte. The four bytes from 16 on are `data[16:20]`.",
+        ),
+        WrongResult(
+            lambda data: struct.unpack("<II", data[16:24]),
+            "These are the right bytes, read from the wrong end. A PNG is big-endian.",
+        ),
+    ],
+)
+def png_size(data: bytes) -> tuple[int, int]:
+    """Return a PNG's width and height."""
+    width = int.from_bytes(data[16:20], "big")
+    height = int.from_bytes(data[20:24], "big")
+    return width, height
+
+
+@exercise(
+    {"n": Bits(32)},
+    rules=BY_HAND,
+    picture=results_in_binary,
+    hints=[
+        "`n & 0xFF` is the first byte. How do you bring the next one down to bits 0 to 7?",
+        "Shift right by 0, 8, 16 and 24, and keep the low 8 bits each time.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda n: [n >> 24, n >> 16 & 255, n >> 8 & 255, n & 255],
+            "These are the right bytes, in big-endian order. The lowest should come first.",
+        ),
+        WrongResult(
+            lambda n: [n & 0xFF, n & 0xFF00, n & 0xFF_0000, n & 0xFF00_0000],
+            "Each byte is picked out, and is still in its old place. Bring it down to bit 0.",
+        ),
+    ],
+)
+def little_bytes(n: int) -> list[int]:
+    """Return the 4 bytes of n, lowest first."""
+    result = []
+    for shift in (0, 8, 16, 24):
+        result.append((n >> shift) & 0xFF)
+    return result
+
+
+def _layers(rng: random.Random) -> Iterator[tuple[str]]:
+    layers = [[85], [85, 0x8000_0055], [0, 300, 0], [], [2**32 - 1, 2**31, 2**31 - 1]]
+    layers += [[rng.getrandbits(32) for _ in range(count)] for count in range(1, 30)]
+    for ids in layers:
+        yield (base64.b64encode(struct.pack(f"<{len(ids)}I", *ids)).decode(),)
+
+
+@exercise(
+    Cases(["text"], _layers),
+    helpers=["import base64\nimport struct"],
+    starter="""
+def layer_ids(text):
+    data = base64.b64decode(text)
+    ids = []
+    for start in range(0, len(data), 4):    # 0, 4, 8 and so on
+        values = struct.unpack(">i", data[start:start + 4])
+        ids.append(values[0])
+    return ids
+""",
+    hints=[
+        "Both faults are in the format, which has two characters. Look each up in the table.",
+        "Which end comes first in a Tiled layer? And can an ID with bit 31 on be negative?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda text: [n for (n,) in struct.iter_unpack("<i", base64.b64decode(text))],
+            "The byte order is right now. But a mirrored tile has bit 31 on, and your reading "
+            "counts that bit as negative.",
+        ),
+        WrongResult(
+            lambda text: [n for (n,) in struct.iter_unpack(">I", base64.b64decode(text))],
+            "No ID is negative now. But each is read from the wrong end: a layer is little-endian.",
+        ),
+    ],
+)
+def layer_ids(text: str) -> list[int]:
+    """Return the tile IDs in a layer's Base64 text."""
+    data = base64.b64decode(text)
+    ids = []
+    for start in range(0, len(data), 4):
+        values = struct.unpack("<I", data[start : start + 4])
+        ids.append(values[0])
+    return ids
+
+
+@exercise(
+    {"first": Bits(8)},
+    where=lambda first: first < 0x80 or 0xC2 <= first <= 0xF4,
+    hints=[
+        "Look at the first bytes in the table. Which bits tell the four rows apart?",
+        "`first >> 5` is the top three bits, so `first >> 5 == 0b110` finds the second row.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda first: 8 - (first ^ 0xFF).bit_length(),
+            "Counting the 1s at the top works for all but ASCII, which has none and takes 1 byte.",
+        ),
+        WrongResult(
+            lambda first: 1 if first <= 0x7F else 2,
+            "Your result is never more than 2. `first` is a byte and not a code point, so go by "
+            "the marks in the table's middle column.",
+        ),
+    ],
+)
+def utf8_length(first: int) -> int:
+    """How many bytes has the character that starts with this one?"""
+    if first >> 7 == 0:
+        return 1
+    if first >> 5 == 0b110:
+        return 2
+    if first >> 4 == 0b1110:
+        return 3
+    return 4
+
+
+def _with_unmasked_middles(code: int) -> list[int]:
+    spelled = list(chr(code).encode())
+    for place in range(1, len(spelled) - 1):
+        spelled[-1 - place] = 0x80 | code >> 6 * place
+    return spelled
+
+
+@exercise(
+    {"code": Whole(0, LAST_CODE, edges=CODES)},
+    where=lambda code: not 0xD800 <= code <= 0xDFFF,
+    rules=Rules(forbidden=("chr()", "encode()")),
+    picture=results_in_binary,
+    hints=[
+        "Write one `if` for each row of the table. The cell about `Ω` does the second row.",
+        "Every later byte is `0x80 | (piece & 0x3F)`, where the pieces are `code >> 12`, "
+        "`code >> 6` and `code`. First bytes start from `0xC0`, `0xE0` and `0xF0`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda code: [code] if code < 256 else list(chr(code).encode()),
+            "Codes from 128 to 255 would fit in a byte, but that byte would start with a 1, "
+            "which marks a part of a longer character. They take two bytes.",
+        ),
+        WrongResult(
+            _with_unmasked_middles,
+            "Your first and last bytes are right. One in between still has the code's higher "
+            "bits in it, and there is room for only 6.",
+        ),
+    ],
+)
+def utf8_bytes(code: int) -> list[int]:
+    """Return the bytes of this code point in UTF-8."""
+    if code <= 0x7F:
+        return [code]
+    last = 0x80 | (code & 0x3F)
+    if code <= 0x7FF:
+        return [0xC0 | (code >> 6), last]
+    middle = 0x80 | ((code >> 6) & 0x3F)
+    if code <= 0xFFFF:
+        return [0xE0 | (code >> 12), middle, last]
+    second = 0x80 | ((code >> 12) & 0x3F)
+    return [0xF0 | (code >> 18), second, middle, last]
+
+
+def looks_intact(score: int) -> bool:
+    """Is this still the 1000 that was saved, going by its checksum?"""
+    high, low = score >> 8, score & 0xFF
+    return high + low == 235
+
+
+@failing_input(
+    looks_intact,
+    lambda score: score == 1000,
+    {"score": Bits(16)},
+    hints=[
+        "You need two bytes, other than 3 and 232 in that order, that add up to 235.",
+        "A sum does not care about order. What if the bytes were read from the wrong end?",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda: 1000,
+            "That is the score that was saved. Find a different one that passes for it.",
+        ),
+    ],
+)
+def fool_checksum() -> int:
+    """Return a damaged score that looks_intact lets through."""
+    return 0xE803
+
+
+def _messages(rng: random.Random) -> Iterator[tuple[bytes]]:
+    for data in (b"a", b"", b"\0", b"\xff", b"ab", b"ba", b"aa", b"\0\0", b"IEND", b"123456789"):
+        yield (data,)
+    yield from ((rng.randbytes(length),) for length in (*range(1, 17), 300))
+
+
+def _looking_after_the_shift(data: bytes) -> int:
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc >>= 1
+            if crc & 1:
+                crc ^= 0xEDB88320
+    return crc ^ 0xFFFFFFFF
+
+
+@exercise(
+    Cases(["data"], _messages),
+    returns=Bits(32),
+    rules=Rules(forbidden=("zlib", "binascii")),
+    hints=[
+        "You need a loop over the bytes, and inside it a loop of 8 passes: `for _ in range(8):`.",
+        "Look at `crc & 1` before you shift, since the shift drops that bit. The last step is "
+        "`crc ^ 0xFFFFFFFF`, after both loops.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda data: zlib.crc32(data) ^ 0xFFFF_FFFF,
+            "Every bit is the opposite of the right one. Step 3 flips all 32, once.",
+        ),
+        WrongResult(
+            lambda data: zlib.crc32(data) - (1 << 32),
+            "The low 32 bits are right, with endless 1s on their left. Flip only 32 bits.",
+        ),
+        WrongResult(
+            lambda data: zlib.crc32(data, 0xFFFF_FFFF),
+            "This is what comes of starting from 0. Start from thirty-two 1s, or 0s at the "
+            "front of the data would leave no trace.",
+        ),
+        WrongResult(
+            _looking_after_the_shift,
+            "This is what comes of testing bit 0 after the shift. The bit that decides is the "
+            "one that falls off, so look at it first.",
+        ),
+    ],
+)
+def crc32_of(data: bytes) -> int:
+    """Return the CRC-32 of these bytes."""
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            dropped = crc & 1
+            crc >>= 1
+            if dropped:
+                crc ^= 0xEDB88320
+    return crc ^ 0xFFFFFFFF
+
+
+@exercise(
+    {"a": Bits(8), "b": Bits(8), "c": Bits(8)},
+    core=False,
+    rules=Rules(forbidden=("base64", "binascii")),
+    hints=[
+        "First join the three bytes into one number of 24 bits, with `a` at the top.",
+        "Then cut it as `little_bytes` did, but 6 bits at a time, and from the top: shift by "
+        "18, 12, 6 and 0. A mask of six 1s is `0x3F`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b, c: [(a << 16 | b << 8 | c) >> shift & 63 for shift in (0, 6, 12, 18)],
+            "These are the right digits, backwards. The top 6 bits of `a` come first.",
+        ),
+    ],
+)
+def base64_digits(a: int, b: int, c: int) -> list[int]:
+    """Cut three bytes into four numbers of 6 bits."""
+    n = (a << 16) | (b << 8) | c
+    return [n >> 18, (n >> 12) & 0x3F, (n >> 6) & 0x3F, n & 0x3F]
+
+
+def _characters(rng: random.Random) -> Iterator[tuple[bytes]]:
+    codes = [*CODES, *(rng.getrandbits(width) for width in range(6, 21) for _ in range(8))]
+    return ((chr(code).encode(),) for code in codes if code not in SURROGATES)
+
+
+@exercise(
+    Cases(["data"], _characters),
+    core=False,
+    rules=Rules(forbidden=("ord()", "decode()")),
+    picture=given_in_hex,
+    hints=[
+        "`len(data)` tells you the row of the table, and so how many bits of `data[0]` to keep.",
+        "Then go on as `read_big` did, but each later byte brings only its low 6 bits.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda data: int.from_bytes(data),
+            "This keeps all 8 bits of each byte. Only those marked x belong to the code point.",
+        ),
+    ],
+)
+def utf8_code(data: bytes) -> int:
+    """Return the code point of one character's UTF-8 bytes."""
+    if len(data) == 1:
+        return data[0]
+    code = data[0] & (0x7F >> len(data))
+    for byte in data[1:]:
+        code = (code << 6) | (byte & 0x3F)
+    return code
+
+
+PREDICTIONS = [
+    Prediction(
+        "one_of_the_bytes",
+        """
+data = b"PNG"
+print(data[0])
+""",
+        [
+            Option("P", 'That is `"PNG"[0]`. Bytes hold numbers, and only print as letters.'),
+            Option(
+                "80",
+                "Each item is a number from 0 to 255. The viewer showed this one in hex, as 50.",
+                right=True,
+            ),
+            Option("50", "The viewer shows 50, but that is hex. `print` writes decimal."),
+        ],
+    ),
+    Prediction(
+        "from_the_wrong_end",
+        """
+data = bytes([0x00, 0x00, 0x00, 0x60])    # the width, 96
+print(hex(int.from_bytes(data, "little")))
+""",
+        [
+            Option("0x60", "That is the big-endian reading. Here the last byte is worth the most."),
+            Option(
+                "0x6000000",
+                "That turns round the hex digits, 60 to 06. Each byte stays as it is.",
+            ),
+            Option(
+                "0x60000000",
+                "The bytes change places, and the bits inside each do not. The picture now "
+                "seems to be 1,610,612,736 pixels wide.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "bytes_in_cafe",
+        """
+word = "café"
+print(len(word), len(word.encode("utf-8")))
+""",
+        [
+            Option("4 4", "233 would fit in a byte, but UTF-8 gives one byte to ASCII alone."),
+            Option("4 5", "`c`, `a` and `f` take one byte each, and `é` takes two.", right=True),
+            Option("4 8", "That is UTF-16, where each of these takes two bytes."),
+        ],
+    ),
+    Prediction(
+        "read_as_latin_1",
+        """
+data = "café".encode("utf-8")
+print(data.decode("latin-1"))
+""",
+        [
+            Option("café", "Nothing in the bytes says that they are UTF-8."),
+            Option("caf?", "Latin-1 has a character for every byte, so it sees nothing wrong."),
+            Option(
+                "cafÃ©",
+                "The two bytes of `é`, C3 and A9, are read as two characters. When you see this "
+                "on a web page, the bytes are usually fine and the reader is wrong.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "struct_with_a_gap",
+        """
+import struct
+
+print(len(struct.pack("<BI", 1, 2)), len(struct.pack("BI", 1, 2)))
+""",
+        [
+            Option("5 5", "1 + 4 is 5, but only `<` or `>` promises that there are no gaps."),
+            Option(
+                "5 8",
+                "C starts a 4-byte number at a multiple of 4, so three bytes of padding follow "
+                "the `B`. For a file, always give the order.",
+                right=True,
+            ),
+            Option("2 2", "There are two values, but `len` counts bytes, and an `I` takes four."),
+        ],
+    ),
+]

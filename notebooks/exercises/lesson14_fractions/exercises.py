@@ -1,0 +1,585 @@
+"""Lesson 14: fractions in bits."""
+
+import math
+import random
+from collections.abc import Iterator
+from ctypes import c_float
+from typing import Any
+
+from bitlab.checking import (
+    Bits,
+    Cases,
+    Mistake,
+    Option,
+    Prediction,
+    Rules,
+    Whole,
+    WrongResult,
+    exercise,
+)
+from bitlab.floats import BFLOAT16, FLOAT8, FLOAT32
+
+INT32 = Whole(-(1 << 31), (1 << 31) - 1)
+BY_HAND = Rules(forbidden=("ctypes", "numpy", "struct", "ml_dtypes"))
+IMPORT_C_FLOAT = "from ctypes import c_float"
+
+
+def float32(x: float) -> float:
+    return c_float(x).value
+
+
+@exercise(
+    {"distance": Whole(1, 10**12, edges=[100_000])},
+    hints=[
+        "`distance.bit_length()` is how many of the 24 bits go before the point. The rest go "
+        "after it, and each of those halves the gap.",
+        "With 24 bits before the point the gap is `2 ** 0`, with 25 it is `2 ** 1`, and with 23 "
+        "it is `2 ** -1`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda distance: 1 << max(distance.bit_length() - 24, 0),
+            "Your gap is never less than 1, as in lesson 07, which asked about whole numbers. "
+            "Here the window slides on past the point, and the gap keeps halving.",
+        ),
+        Mistake(
+            lambda distance: 1 << distance.bit_length() - 24,
+            "A shift cannot make a fraction, and refuses a negative count. `**` takes one.",
+            "_ << _",
+        ),
+        WrongResult(
+            lambda distance: distance / 2**23,
+            "This grows smoothly with the distance, and the gap climbs in stairs. It depends "
+            "only on how many bits the distance has.",
+        ),
+    ],
+)
+def gap_at(distance: int) -> float:
+    """Return the gap between float32 values at this distance."""
+    return 2.0 ** (distance.bit_length() - 24)
+
+
+@exercise(
+    {"fps": Whole(1, 1000)},
+    helpers=[IMPORT_C_FLOAT, float32],
+    hints=[
+        "Start `time` at 1, and double it for as long as the clock still moves.",
+        "The clock still moves if `float32(time + 1 / fps)` is not equal to `time`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda fps: 2**24 >> (fps - 1).bit_length(),
+            "This is where the gap first grows past one frame's time. But a sum goes to the "
+            "nearer float, so the clock still moves while a frame is over half a gap.",
+        ),
+        WrongResult(
+            lambda fps: 2**53 >> fps.bit_length() - 1,
+            "This is when a double would stop, with its 53 bits. Python's own `+` works in "
+            "doubles, so each sum has to be put through `float32`.",
+        ),
+    ],
+)
+def clock_stops_at(fps: int) -> int:
+    """Return the time at which a float32 clock stops."""
+    time = 1
+    while float32(time + 1 / fps) != time:
+        time *= 2
+    return time
+
+
+@exercise(
+    {"top": Whole(0, 59), "bottom": Whole(1, 60)},
+    where=lambda top, bottom: top < bottom,
+    returns=Bits(16),
+    hints=[
+        "Use the loop above, 16 times. To put a new bit on the right of those that you have, "
+        "shift them left and OR it in.",
+        "Or do all 16 doublings at once, with one shift, and then divide with `//`.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda top, bottom: round(top * 65536 / bottom),
+            "Your result is rounded to the nearest. The task wants the first 16 bits as they "
+            "are, whatever comes after them.",
+        ),
+        WrongResult(
+            lambda top, bottom: int(f"{(top << 16) // bottom:016b}"[::-1], 2),
+            "These are the right bits, backwards. The first to come out is worth a half, so it "
+            "belongs on the left, in bit 15.",
+        ),
+    ],
+)
+def fraction_bits(top: int, bottom: int) -> int:
+    """Return the 16 bits after the point of top / bottom."""
+    return (top << 16) // bottom
+
+
+def _measurements(rng: random.Random) -> Iterator[tuple[float]]:
+    """Never halfway between two fixed-point numbers, as the task has no rule for a tie."""
+    simple = [1.0, 0.0, 0.5, 2.75, -1.0, -1.5, 0.1, -0.1, 0.3, -0.3, 1e-9, 100_000.1, 1e9, -1e9]
+    spread = [round(rng.uniform(-1, 1) * 10 ** rng.randrange(9), 4) for _ in range(300)]
+    return ((x,) for x in simple + spread if x * 65536 % 1 != 0.5)
+
+
+@exercise(
+    Cases(["x"], _measurements),
+    hints=[
+        "There are 65,536 steps in 1. How many are there in `x`?",
+        "Multiply first, and use `round` on the product.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda x: int(x * 65536),
+            "Your result drops what is left over, even when that is most of a step. Go to the "
+            "nearest step.",
+        ),
+        WrongResult(
+            lambda x: round(x) << 16,
+            "The fraction is lost: your result always stands for a whole number. Count the "
+            "steps before you round.",
+        ),
+        Mistake(
+            lambda x: int(x * 65536 + 0.5),
+            "Only negative numbers go wrong. `int` cuts towards zero, so adding a half rounds "
+            "only the positive ones.",
+            "int(_ + 0.5)",
+        ),
+    ],
+)
+def to_fixed(x: float) -> int:
+    """Return the fixed-point number nearest to x."""
+    return round(x * 65536)
+
+
+@exercise(
+    {"a": INT32, "b": INT32},
+    rules=Rules(forbidden=("/", "float()")),
+    hints=[
+        "`a` and `b` are each 65,536 times the number that they mean. How many times too big is "
+        "`a * b`, as a fixed-point number?",
+        "The product has 32 bits after its point. Drop 16 of them, after you have multiplied.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b: a * b,
+            "This product has 32 bits after its point, 16 from each number. The result should "
+            "have 16.",
+        ),
+        WrongResult(
+            lambda a, b: a * b >> 32,
+            "That is the whole part of the product. The result is fixed point too, so it keeps "
+            "16 bits after its point.",
+        ),
+        *(
+            WrongResult(early, f"The low bits of {whose} are lost before they can count.")
+            for whose, early in {
+                "`a`": lambda a, b: (a >> 16) * b,
+                "`b`": lambda a, b: a * (b >> 16),
+                "both numbers": lambda a, b: (a >> 8) * (b >> 8),
+            }.items()
+        ),
+    ],
+)
+def fixed_mul(a: int, b: int) -> int:
+    """Multiply two fixed-point numbers, rounding down."""
+    return (a * b) >> 16
+
+
+def _near_the_camera(rng: random.Random) -> Iterator[tuple[int, int]]:
+    """Within 100 metres, where a float32 holds every difference exactly."""
+    for metres in (0, 100, 10_000_000, -10_000_000):
+        for away in (65536, 0, 16384, -16384, 1):
+            yield (metres << 16) + away, metres << 16
+    for _ in range(300):
+        camera = rng.randint(-(1 << 46), 1 << 46) >> rng.randrange(40)
+        yield camera + rng.randint(-100 << 16, 100 << 16), camera
+
+
+@exercise(
+    Cases(["position", "camera"], _near_the_camera),
+    helpers=[IMPORT_C_FLOAT, float32],
+    starter="""
+def from_camera(position, camera):
+    thing = float32(position / 65536)
+    eye = float32(camera / 65536)
+    return float32(thing - eye)
+""",
+    hints=[
+        "A float32 is coarse only for big numbers. Which of the three here are big?",
+        "Subtracting integers loses nothing, and leaves a small number. Do that first.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda position, camera: float32(position / 65536) - float32(camera / 65536),
+            "These results come from rounding both places to float32 while they are still big. "
+            "No subtraction can bring back what that has lost.",
+        ),
+        WrongResult(
+            lambda position, camera: position - camera,
+            "That is the right distance, counted in steps of 1/65536. The task wants metres.",
+        ),
+        WrongResult(
+            lambda position, camera: float32(position - camera),
+            "Nothing is lost now, but your result still counts steps of 1/65536, and not metres.",
+        ),
+        WrongResult(
+            lambda position, camera: position - camera >> 16,
+            "Your result is whole metres, so the ship would jump a metre at a time. Keep the "
+            "fraction: `/` does.",
+        ),
+    ],
+)
+def from_camera(position: int, camera: int) -> float:
+    """Return position minus camera, in metres."""
+    return float32((position - camera) / 65536)
+
+
+def _nearly_equal(rng: random.Random) -> Iterator[tuple[float, float, float]]:
+    """Exactly on the limit or well clear of it, so that an answer's own rounding cannot matter."""
+    pairs = [(1.0, 1.0), (1.0, 2.0), (3.0, 4.0), (100.0, 101.0), (0.001, 0.002), (0.0, 0.0)]
+    for a, b in [*pairs, (0.0, 0.001), (1.0, -1.0), (3.0, 4.125), (0.375, 0.5)]:
+        yield from [(a, b, 0.25), (b, a, 0.25), (0 - a, 0 - b, 0.25), (0 - b, 0 - a, 0.25)]
+    yield from [(0.1 + 0.2, 0.3, 1e-9), (0.1 + 0.2, 0.3, 0.0), (0.5, 0.5, 0.0)]
+    for _ in range(300):
+        a, tolerance = rng.uniform(-1, 1) * 10 ** rng.randint(-12, 12), 10 ** -rng.randint(2, 9)
+        yield a, a * (1 + tolerance * rng.choice([-3, -1.1, -0.9, 0.3, 0.9, 1.1])), tolerance
+
+
+@exercise(
+    Cases(["a", "b", "tolerance"], _nearly_equal),
+    rules=Rules(forbidden=("isclose()", "allclose()")),
+    hints=[
+        "Work out two things: how far apart the numbers are, and how far apart they may be. "
+        "Neither is ever negative.",
+        "They may be `tolerance` times the larger of `abs(a)` and `abs(b)` apart.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b, tolerance: abs(a - b) <= tolerance,
+            "This allows the same distance at every size, which is too strict for big numbers "
+            "and too loose for tiny ones. The tolerance is a share of the larger size.",
+        ),
+        WrongResult(
+            lambda a, b, tolerance: abs(a - b) <= tolerance * max(a, b),
+            "With two negative numbers, your allowance is negative too. A size has no sign.",
+        ),
+        Mistake(
+            lambda a, b, tolerance: abs(a - b) / max(abs(a), abs(b)) <= tolerance,
+            "When both numbers are 0, this divides by 0. Multiply the other side instead.",
+            "_ / _",
+        ),
+    ],
+)
+def close_enough(a: float, b: float, tolerance: float) -> bool:
+    """Are a and b within this share of the larger one's size?"""
+    return abs(a - b) <= tolerance * max(abs(a), abs(b))
+
+
+def _float8_as_normal(byte: int) -> float:
+    return (-1 if byte >> 7 else 1) * (1 + (byte & 3) / 4) * 2.0 ** ((byte >> 2 & 31) - 15)
+
+
+@exercise(
+    {"byte": Bits(FLOAT8, edges=[0x3C, 0x3E, 0xC0])},
+    where=lambda byte: byte >> 2 & 31 != 31,
+    rules=BY_HAND,
+    hints=[
+        "Take out the three fields first: the mantissa is bits 0 and 1, the exponent bits 2 to "
+        "6, and the sign bit 7.",
+        "Work out the size with an `if`, one branch for each of the table's first two rows. "
+        "Then negate it if the sign is 1.",
+    ],
+    mistakes=[
+        WrongResult(
+            _float8_as_normal,
+            "Only an exponent of 0 goes wrong. Those floats have no hidden 1, or there would "
+            "be no way to write zero.",
+        ),
+        WrongResult(
+            lambda byte: FLOAT8.decode(byte) / (1 if byte & 0x7C else 2),
+            "Your subnormals are half of what they should be. They share the power of exponent "
+            "1, which is -14, so that their steps lead evenly up to it.",
+        ),
+        WrongResult(
+            lambda byte: abs(FLOAT8.decode(byte)),
+            "Every size is right, but no result is negative. Bit 7 is the sign.",
+        ),
+    ],
+)
+def float8_value(byte: int) -> float:
+    """Return the number that this 8-bit float stands for."""
+    mantissa = byte & 0b11
+    exponent = (byte >> 2) & 0b11111
+    if exponent == 0:
+        size = (mantissa / 4) * 2.0**-14
+    else:
+        size = (1 + mantissa / 4) * 2.0 ** (exponent - 15)
+    if byte >> 7:
+        return -size
+    return size
+
+
+LEGAL_SPEED = '''\
+def legal_speed(speed):
+    """Is this speed from 0 to 100?"""
+    return not (speed < 0 or speed > 100)'''
+
+
+def _fails_to_fool(speed: Any) -> str | None:
+    if type(speed) not in (int, float):
+        return "Return one float, as in `return 99.5`."
+    if speed != speed:
+        return None
+    return f"But `legal_speed` says `{0 <= speed <= 100}` to that, as it should."
+
+
+@exercise(
+    Cases([], lambda rng: [()], complete=True),
+    accept=_fails_to_fool,
+    is_about_code=False,
+    stub=f'''{LEGAL_SPEED}
+
+
+def fool_legal_speed():
+    """Return a float for which legal_speed gives the wrong answer."""
+    ...''',
+    helpers=[LEGAL_SPEED],
+    hints=[
+        "`legal_speed` accepts whatever is neither below 0 nor above 100. Must that be between?",
+        "One kind of float is not below or above anything. The text above says how to make it.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda: math.inf,
+            "Infinity is above 100, so it is refused. It has its place in the order of the "
+            "floats. Which float has none?",
+        ),
+    ],
+)
+def fool_legal_speed() -> float:
+    """Return a float for which legal_speed gives the wrong answer."""
+    return float("nan")
+
+
+ROUNDING_EDGES = [
+    kept << 16 | lost
+    for kept in (0x3F80, 0x3F81, 0x3FFF, 0xBF81, 0x7F7F)
+    for lost in (0, 0x7FFF, 0x8000, 0x8001)
+]
+
+
+@exercise(
+    {"pattern": Bits(FLOAT32, edges=ROUNDING_EDGES)},
+    where=lambda pattern: pattern >> 23 & 0xFF != 0xFF,
+    returns=Bits(BFLOAT16),
+    rules=BY_HAND,
+    hints=[
+        "Split the pattern into the 16 bits that are kept and the 16 that are lost. What do the "
+        "lost ones spell when the float is exactly halfway?",
+        "Add 1 to the kept bits if the lost ones are above `0x8000`, or if they equal it and "
+        "the kept bits are odd.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda pattern: pattern >> 16,
+            "This cuts the low bits off, so a weight can only move towards zero. When they "
+            "are worth more than half a gap, the next bfloat16 is nearer.",
+        ),
+        WrongResult(
+            lambda pattern: pattern + 0x8000 >> 16,
+            "Only ties go wrong: yours always go to the higher pattern. They should stay when "
+            "the kept bits are even already.",
+        ),
+        WrongResult(
+            lambda pattern: pattern + 0x7FFF >> 16,
+            "Only ties go wrong: yours always stay at the lower pattern. They should go up when "
+            "the kept bits are odd.",
+        ),
+    ],
+)
+def to_bfloat16(pattern: int) -> int:
+    """Return the 16 bits of the bfloat16 nearest to this float32."""
+    kept = pattern >> 16
+    lost = pattern & 0xFFFF
+    if lost > 0x8000 or (lost == 0x8000 and kept & 1):
+        return kept + 1
+    return kept
+
+
+def _big_and_small(rng: random.Random) -> Iterator[tuple[float, float]]:
+    yield from [(1.0, 0.5), (2.0**53, 1.0), (2.0**53, 3.0), (0.2, 0.1), (1.0, 0.0), (0.1, -0.1)]
+    for _ in range(300):
+        a, b = (rng.uniform(-1, 1) * 10 ** rng.randint(-9, 12) for _ in range(2))
+        yield (a, b) if abs(a) >= abs(b) else (b, a)
+
+
+@exercise(
+    Cases(["big", "small"], _big_and_small),
+    core=False,
+    rules=Rules(operators=("+", "-"), loops=False),
+    hints=[
+        "The sum minus `big` is how much of `small` got in.",
+        "What was lost is `small`, less what got in. Brackets decide which is worked out first.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda big, small: 0.0,
+            "Your result is always 0, as it would be in algebra. Here the order matters: take "
+            "`big` off the sum while `small` is kept aside.",
+        ),
+        WrongResult(
+            lambda big, small: big + small - big,
+            "That is how much of `small` got into the sum. How much did not?",
+        ),
+    ],
+)
+def lost_in_sum(big: float, small: float) -> float:
+    """Return the true sum, minus what big + small gives."""
+    got_in = (big + small) - big
+    return small - got_in
+
+
+@exercise(
+    {"a": Bits(FLOAT32), "b": Bits(FLOAT32)},
+    where=lambda a, b: a >> 23 & 0xFF != 0xFF and b >> 23 & 0xFF != 0xFF,
+    core=False,
+    rules=BY_HAND,
+    hints=[
+        "Give each float a place: how many steps it is from zero, negative for a negative float.",
+        "The low 31 bits are the number of steps, and bit 31 says which way. Then subtract.",
+    ],
+    mistakes=[
+        WrongResult(
+            lambda a, b: abs(a - b),
+            "This is right when the signs agree. When they differ, the way from one float to "
+            "the other leads through zero.",
+        ),
+        WrongResult(
+            lambda a, b: abs((a ^ 1 << 31) - (b ^ 1 << 31)),
+            "This reads the patterns as int32s. A float is not in two's complement: x and -x "
+            "differ only in bit 31.",
+        ),
+    ],
+)
+def floats_apart(a: int, b: int) -> int:
+    """How many steps is it from one float32 to the other?"""
+    steps_a = a & 0x7FFF_FFFF  # from zero
+    steps_b = b & 0x7FFF_FFFF
+    if a >> 31 == b >> 31:
+        return abs(steps_a - steps_b)
+    return steps_a + steps_b
+
+
+PREDICTIONS = [
+    Prediction(
+        "clock_after_three_days",
+        """
+from ctypes import c_float
+
+start = 2**18    # seconds: about three days
+time = start
+for frame in range(60):
+    time = c_float(time + 1 / 60).value
+print(time - start)
+""",
+        [
+            Option("1.0", "That needs each sum to be exact. Here the gap is 1/32."),
+            Option("0.0", "1/60 is less than the gap of 1/32, but it is more than half of it."),
+            Option(
+                "1.875",
+                "The gap is 1/32, and 1/60 is just over half of that. So every sum rounds up to "
+                "a whole gap, and the clock runs nearly twice too fast.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "tenths_and_quarters",
+        """
+print(0.5 + 0.25 == 0.75, 0.1 + 0.2 == 0.3)
+""",
+        [
+            Option("True True", "So it is on paper. But no sum of halves and quarters is 0.1."),
+            Option(
+                "True False",
+                "Halves and quarters are exact. 0.1 and 0.2 are both stored a little high, and "
+                "their sum lands one gap above the float that is nearest to 0.3.",
+                right=True,
+            ),
+            Option("False False", "Floats are not fuzzy: a half and a quarter add up exactly."),
+        ],
+    ),
+    Prediction(
+        "fixed_half_of_a_half",
+        """
+ONE = 65536
+half = ONE // 2
+print(half * half / ONE)    # read the product as fixed point
+""",
+        [
+            Option("0.25", "That is what it should mean. But both halves brought a factor of ONE."),
+            Option("0.5", "That is `half / ONE`. Here it is multiplied by 32768."),
+            Option(
+                "16384.0",
+                "Each half is 65,536 times too big, and reading the product takes out only one "
+                "of those factors.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "sum_in_two_orders",
+        """
+big = 2.0**53    # from here, a double's gap is 2
+
+print(big + 1 + 1 - big, 1 + 1 + big - big)
+""",
+        [
+            Option("2.0 2.0", "In algebra, yes. But Python rounds after each `+`, left to right."),
+            Option(
+                "0.0 2.0",
+                "`big + 1` is a tie, and goes back to `big`, twice. Added to each other first, "
+                "the 1s make a whole gap.",
+                right=True,
+            ),
+            Option("0.0 0.0", "The second sum starts with `1 + 1`, and `big + 2` is a double."),
+        ],
+    ),
+    Prediction(
+        "nan_compared",
+        """
+infinity = float("inf")
+x = infinity - infinity    # NaN
+
+print(x == x, x < 0, x >= 0)
+""",
+        [
+            Option("True False True", "That would be so if `x` were 0. It is no number at all."),
+            Option("True False False", "NaN is not even equal to itself."),
+            Option(
+                "False False False",
+                "Every comparison with NaN is false, except `!=`. So `x != x` is a test for it.",
+                right=True,
+            ),
+        ],
+    ),
+    Prediction(
+        "two_kinds_of_sixteen",
+        """
+from bitlab.floats import BFLOAT16, FLOAT16
+
+print(FLOAT16.nearest(70_000), BFLOAT16.nearest(70_000))
+""",
+        [
+            Option("70016.0 70144.0", "A float16 has finer steps, but its last one is 65,504."),
+            Option(
+                "inf 70144.0",
+                "Five bits of exponent run out after 65,504. Eight reach as far as a float32, "
+                "though here the steps are 512 wide.",
+                right=True,
+            ),
+            Option("inf inf", "16 bits of integer stop at 65,535. A float's exponent goes on."),
+            Option("inf 70000.0", "70,000 has 13 bits from its first 1 to its last. Only 8 fit."),
+        ],
+    ),
+]
