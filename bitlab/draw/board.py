@@ -1,10 +1,9 @@
 """Boards of packed cells."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
-from bitlab.checking import describe
 from bitlab.draw.cells import GLASS, SIDE, name, sprite
-from bitlab.draw.markup import Html, Picture, beside, caption, stack, tag
+from bitlab.draw.markup import Html, Picture, tag
 from bitlab.draw.palette import BLUE, INK, MIST, MONO, WHITE
 from bitlab.draw.svg import screen
 from bitlab.pills import COLUMNS, Board, pills_in
@@ -58,20 +57,6 @@ def small_board(board: Board, columns: int, ringed: Collection[int] = ()) -> Htm
 
 def _index(i: int, color: str) -> Html:
     return tag("text", i, y=3.3, text_anchor="middle", font_size=9, font_family=MONO, fill=color)
-
-
-def compared(board: Board, columns: int, framed: Mapping[str, object]) -> Html:
-    """The board under each title, with a frame round whichever of its cells the value names."""
-
-    def figure(title: str, value: object) -> Html:
-        items = value if isinstance(value, list | tuple | set) else [value]
-        indices = {i for i in items if type(i) is int}
-        inside = indices.intersection(range(len(board)))
-        outside = describe(sorted(indices - inside), limit=40)
-        note = caption(f"Off the board: `{outside}`") if indices != inside else None
-        return stack(caption(title), small_board(board, columns, inside), note, gap=2)
-
-    return beside(*(figure(title, value) for title, value in framed.items()))
 
 
 def picture(board: Sequence[int], columns: int, framed: Collection[int] = ()) -> Picture:

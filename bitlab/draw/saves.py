@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
 
 from bitlab.bits import mask
 from bitlab.draw import cells
 from bitlab.draw.controls import action
-from bitlab.draw.markup import Html, beside, tag
+from bitlab.draw.markup import Html, tag
 from bitlab.draw.palette import AMBER, CORAL, DUSK, INK, MINT, PINK, SKY, STEEL
 from bitlab.draw.robot import PARTS, figure
 from bitlab.draw.svg import centred, screen, words
 from bitlab.pills import COLUMNS, ROWS, SIZE
-from bitlab.saves import WIDTHS, State, is_state
+from bitlab.saves import WIDTHS, State
 
 _HALF = 0.97  # the scale at which two screens fit side by side
 _CELL = 14
@@ -114,11 +113,3 @@ def scene(
 def blank(title: str) -> Html:
     """The screen of a game that has not loaded."""
     return screen(286, 262, title, centred(title, 143, 135, 13, STEEL), scale=_HALF)
-
-
-def before_and_after(args: tuple[State], wanted: Any, got: Any) -> Html:
-    """A failed round trip, for a verdict."""
-    saved = scene(args[0], "Saved", scale=0.92)
-    if not is_state(got):
-        return saved
-    return beside(saved, scene(got, "Loaded", original=args[0], scale=0.92), gap=8)

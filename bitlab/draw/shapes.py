@@ -10,7 +10,6 @@ from bitlab.draw.markup import (
     Html,
     Picture,
     beside,
-    caption,
     code,
     stack,
     tag,
@@ -89,7 +88,7 @@ def shape(value: Shape, *, size: int = 24, wrong: Shape = 0, behind: Shape = 0) 
     return screen(SIDE * size + 2 * margin, SIDE * size + 2 * margin, alt, drawing)
 
 
-def _figure(label: str, value: Shape, *, wrong: Shape = 0, note: str = "") -> Html:
+def captioned(label: str, value: Shape, *, wrong: Shape = 0, note: str = "") -> Html:
     number = tag("div", code(as_hex(value)), note)
     return stack(code(label) if label else None, shape(value, wrong=wrong), number, gap=2)
 
@@ -100,24 +99,9 @@ def show_shapes(*values: Shape, **named: Shape) -> Picture:
     if not given:
         raise TypeError("show_shapes needs a shape to draw, as in show_shapes(275)")
     labelled = [(label, unsigned(v, SQUARES, label or "each shape")) for label, v in given]
-    figures = [_figure(label, v) for label, v in labelled]
+    figures = [captioned(label, v) for label, v in labelled]
     text = "\n\n".join(f"{label} {as_hex(v)}\n{as_text(v)}".lstrip() for label, v in labelled)
     return Picture(beside(*figures, align="flex-end"), text)
-
-
-def comparison(given: dict[str, Shape], wanted: Any = None, got: Any = None) -> Html:
-    """A failing call: its shapes, then the shape that was wanted and the one that came back."""
-    known = given if wanted is None else given | {"wanted": wanted}
-    figures = [_figure(label, value, note=f" = {value}") for label, value in known.items()]
-    notes = []
-    if wanted is not None and type(got) is int:
-        drawn = got & FULL
-        note = f" = {got}" if drawn == got else " and more"
-        figures.append(_figure("yours", drawn, wrong=drawn ^ wanted, note=note))
-        notes += ["Crossed: should be empty."] * bool(drawn & ~wanted)
-        notes += ["Dashed: should be filled."] * bool(wanted & ~drawn)
-        notes += ["Yours has 1s above bit 15, which are off the grid."] * (drawn != got)
-    return stack(beside(*figures), caption(" ".join(notes)) if notes else None)
 
 
 def gallery(pieces: Iterable[int], title: str) -> Chart:

@@ -5,9 +5,9 @@ from typing import Any
 
 from bitlab import trees
 from bitlab.checking import describe
-from bitlab.draw.markup import Html, badge, beside, caption, code, stack, tag
+from bitlab.draw.markup import Html, badge, beside, code, stack, tag
 from bitlab.draw.palette import LINE, ORANGE
-from bitlab.draw.trees import ROW, drawing, tree_with_bits, written
+from bitlab.draw.trees import ROW, drawing, written
 from bitlab.trees import Tree
 
 MAX_DRAWN_BRANCHES = 10
@@ -22,18 +22,6 @@ def read(value: Any) -> Tree | str:
     except (TypeError, ValueError) as error:
         return f"Not a tree, because {error}."
     return tree if trees.branches_in(tree) <= MAX_DRAWN_BRANCHES else "Too big to draw."
-
-
-def titled(title: str, value: Any) -> Html:
-    """A tree with its bits; or the value as it was written, and what is wrong with it."""
-    tree = read(value)
-    if isinstance(tree, str):
-        return stack(caption(title), code(describe(value, 70)), caption(tree), gap=2)
-    return stack(caption(title), tree_with_bits(tree), gap=2)
-
-
-def wanted_and_yours(wanted: Any, got: Any) -> Html:
-    return beside(titled("Wanted", wanted), None if got is None else titled("Yours", got), gap=24)
 
 
 def faults(values: Sequence[Any], n: int) -> list[str]:
@@ -74,19 +62,3 @@ def _thumbnail(value: Any, n: int, flaw: str) -> Html:
         parts = [frame, code(written(tree))]
     style = f"width:{_FRAME}px;font-size:11px;word-spacing:-2px;text-align:center"
     return tag("div", stack(*parts, badge(flaw, ORANGE) if flaw else None, gap=2), style=style)
-
-
-def listing_review(n: int, got: Any) -> Html:
-    """The first few trees that a listing lacks, and the first few things it should not have."""
-    values = list(got) if isinstance(got, list | tuple | set) else []
-    absent = missing(values, n)[:4]
-    extra = [pair for pair in zip(values, faults(values, n), strict=True) if pair[1]][:4]
-    return stack(
-        [caption("Missing from yours:"), gallery(absent, n)] if absent else None,
-        [
-            caption("Should not be in yours:"),
-            gallery([v for v, _ in extra], n, [f for _, f in extra]),
-        ]
-        if extra
-        else None,
-    )

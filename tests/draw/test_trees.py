@@ -4,7 +4,6 @@ from itertools import pairwise
 import pytest
 
 from bitlab import trees
-from bitlab.draw.tree_answers import listing_review, wanted_and_yours
 from bitlab.draw.trees import picture, tree_with_bits
 
 
@@ -32,18 +31,3 @@ def test_labels_go_on_in_reading_order_as_text():
 def test_the_smallest_and_the_deepest_trees_are_drawn():
     assert repr(picture([])) == "A lone leaf"
     assert len(places(tree_with_bits(trees.unrank(1000, 0)))) == 2001
-
-
-def test_a_wrong_answer_is_drawn_or_explained():
-    wanted = [[1], [1, 0]]
-    assert re.findall("written ([01 ]+)", wanted_and_yours(wanted, [[1], [0, 1]])) == [
-        *("1 10", "1 01")
-    ]
-    assert "the 2nd layer has length 1 and needs 2" in wanted_and_yours(wanted, [[1], [0]])
-    assert "Too big to draw" in wanted_and_yours(wanted, trees.unrank(11, 0))
-
-
-def test_a_listing_shows_what_is_missing_and_what_is_extra():
-    missing, extra = listing_review(2, [[[1], [0, 1]], [[1], [1, 1]]]).split("Should not")
-    assert re.findall("written ([01 ]+)", missing) == ["1 10"]
-    assert re.findall("written ([01 ]+)", extra) == ["1 11"]

@@ -16,8 +16,9 @@ from bitlab.checking import (
     WrongResult,
     exercise,
 )
-from bitlab.draw.shapes import comparison
 from bitlab.shapes import FULL, LEFT_COLUMN, RIGHT_COLUMN
+
+from .pictures import comparison
 
 GRID = Bits(16, edges=[275])
 SHAPE = {"shape": GRID}

@@ -17,9 +17,10 @@ from bitlab.checking import (
     exercise,
     failing_input,
 )
-from bitlab.draw.board import compared
 from bitlab.fields import CELL, PILL, VIRUS
 from bitlab.pills import Board, read_board
+
+from .pictures import compared
 
 Edges = tuple[bool, bool, bool, bool]
 

@@ -16,8 +16,9 @@ from bitlab.checking import (
     WrongResult,
     exercise,
 )
-from bitlab.draw.tiles import numbered_tiles, pose_beside_tiled
 from bitlab.fields import GID
+
+from .pictures import numbered_tiles, pose_beside_tiled
 
 Tile = list[list[int]]
 

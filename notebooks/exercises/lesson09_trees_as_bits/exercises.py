@@ -21,8 +21,9 @@ from bitlab.checking import (
     frozen,
 )
 from bitlab.draw.markup import caption, stack
-from bitlab.draw.tree_answers import listing_review, titled, wanted_and_yours
 from bitlab.draw.trees import drawing
+
+from .pictures import listing_review, titled, wanted_and_yours
 
 Layers = list[list[int]]
 

@@ -22,8 +22,9 @@ from bitlab.checking import (
     same,
 )
 from bitlab.countdown import all_values, combine, deal, rules, splits
-from bitlab.draw import countdown_verdicts as pictures
 from bitlab.trees import count
+
+from . import pictures
 
 Made = dict[int, set[int]]
 

@@ -17,11 +17,12 @@ from bitlab.checking import (
     WrongResult,
     exercise,
 )
-from bitlab.draw.saves import before_and_after
 from bitlab.pills import SIZE
-from bitlab.saves import CELLS, STATES, WIDTHS, State, trial_states
+from bitlab.saves import CELLS, STATES, WIDTHS, State
 
 from . import round_trip, slips
+from .pictures import before_and_after
+from .states import trial_states
 
 SMALL_CARD = 18  # values: what 3 bits a cell come to
 GAME_STATES = Cases(["state"], lambda rng: ((state,) for state in trial_states(rng)))

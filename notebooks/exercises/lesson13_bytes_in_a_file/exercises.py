@@ -17,7 +17,8 @@ from bitlab.checking import (
     exercise,
     failing_input,
 )
-from bitlab.draw.byte_verdicts import given_in_hex, results_in_binary
+
+from .pictures import given_in_hex, results_in_binary
 
 BY_HAND = Rules(forbidden=("from_bytes()", "to_bytes()", "struct"))
 SURROGATES = range(0xD800, 0xE000)
