@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 from pygments.formatters import HtmlFormatter
 
-from bitlab.course.lessons import DEMO_TAG, REVIEW, Lesson, helps_with, solved
+from bitlab.course.lessons import DEMO_TAG, Lesson, helps_with, solved
 from bitlab.course.refresh import execute
 from bitlab.draw import feedback
 from bitlab.draw.markup import RUN_TO_PLAY, Html, join, page, prose, storable, tag
@@ -106,7 +106,8 @@ def lesson_page(lesson: Lesson, among: Sequence[Lesson]) -> bytes:
     body = re.sub(r'<a class="anchor-link".*?</a>', "", body)
     for other in among:
         body = body.replace(f'href="{other.path.name}', f'href="{name_of(other)}')
-    left_out = rf'<a href="(?:\d\d[^"/]*\.ipynb|{REVIEW})(?:#[^"]*)?">(.*?)</a>'
+    names = [r'\d\d[^"/]*\.ipynb', *map(re.escape, lesson.course.extra_notebooks)]
+    left_out = rf'<a href="(?:{"|".join(names)})(?:#[^"]*)?">(.*?)</a>'
     body = re.sub(left_out, r"\1", body, flags=re.DOTALL)
     body = body.replace(RUN_TO_PLAY, _LIVE)
     return _render(str(lesson), body, lesson, among)

@@ -9,7 +9,6 @@ from bitlab.classroom.grading.reading import copies
 from bitlab.classroom.grading.reading.files import Entry, original_name
 from bitlab.classroom.grading.reading.roster import Roster
 from bitlab.classroom.grading.records import Sender, Student
-from bitlab.course.lessons import REVIEW
 
 MAX_NESTING = 10  # of the folders and zips round a student's own
 
@@ -80,7 +79,8 @@ def _student(
 ) -> Student:
     first = sent[0][0]
     student = Student(first, first.name, sent_files=not all(e.is_folder for _, e in sent))
-    has_work = any(entry.submission for _, entry in sent)
+    courses = {entry.submission.lesson.course for _, entry in sent if entry.submission}
+    extras = {name for course in courses for name in course.extra_notebooks}
     by_lesson, others = defaultdict(list), []
     for sender, entry in sent:
         student.late |= sender.late
@@ -88,7 +88,7 @@ def _student(
             student.uploads[sender.file_type] = sender.upload
         if entry.submission:
             by_lesson[entry.submission.lesson.id].append(copies.Copy(sender, entry))
-        elif original_name(entry.parts[-1]) == REVIEW and has_work:
+        elif original_name(entry.parts[-1]) in extras:
             continue  # it came along with the whole course folder
         elif entry.problem:
             student.warnings.append(f"{entry.path} {entry.problem}.")
