@@ -15,8 +15,14 @@ from pathlib import Path
 from bitlab.errors import CourseError
 
 DRAFT = ".bitlab-draft-"  # starts the name of a draft folder
-# A copy of a file that was replaced has one of these in its name. Uploads are the site's.
-_COPY_LABELS = (".before-reset", ".before-update", ".before-build", ".before-upload")
+# A copy of a file that was replaced has one of these in its name. The last two are the site's.
+_COPY_LABELS = (
+    ".before-reset",
+    ".before-update",
+    ".before-build",
+    ".before-upload",
+    ".before-other-tab",
+)
 
 _CAUSES = {
     (errno.ENOSPC,): "the disk is full. Free some space, and try again",

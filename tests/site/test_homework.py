@@ -1,7 +1,9 @@
 """A site of one lesson of a handout, beside the built-in course's on the same host."""
 
 import csv
+import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from bitlab.exercises import Course
 from tests.site.visitor import FIRST, Visitor, grade
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "homework"
+TEXT = (".ipynb", ".py", ".json", ".html")
 
 
 @pytest.fixture
@@ -32,6 +35,16 @@ def test_homework_is_done_in_the_browser_and_graded(visitor, site, url, private,
     assert bitlab("export", "homework", handout, "--course", private, *both) == 0
     assert bitlab("export", "site", out, "--course", handout, "--lesson", lesson.id) == 0
     assert [path.name for path in (out / "files").glob("*.ipynb")] == [lesson.path.name]
+    files = [path.read_bytes() for path in out.rglob("*") if path.suffix in TEXT]
+    with zipfile.ZipFile(next(out.rglob("bitlab_notebooks-*.whl"))) as package:
+        files += map(package.read, package.namelist())
+    secrets = [json.loads((private / "homework.json").read_bytes())[lesson.id]["seed"]]
+    for exercise in lesson.exercises:
+        body = set(exercise.solution_source.splitlines()) - set(
+            exercise.unanswered_source.splitlines()
+        )
+        secrets.append(max(map(str.strip, sorted(body)), key=len))
+    assert [secret for secret in secrets if any(secret.encode() in file for file in files)] == []
     visitor.show(FIRST.path.name).save()
 
     student = Visitor(visitor.page, url.replace("/course/", "/homework/"))

@@ -16,17 +16,22 @@ from bitlab.course.lessons import NOTEBOOKS, exercise_of, lessons, solved, write
 from bitlab.course.merging import merge
 from bitlab.draw.markup import WIDGET_MIME
 from tests.browser.lab import PANEL
-from tests.site.visitor import FIRST, TABLET, TIMEOUT_MS, Visitor, browser_with, grade
+from tests.site.visitor import (
+    FIRST,
+    PHONE,
+    TABLET,
+    TIMEOUT_MS,
+    Visitor,
+    browser_with,
+    grade,
+    sources,
+)
 
 pytestmark = pytest.mark.site
 
 FILE, WORKED = FIRST.path.name, solved(FIRST.read())
 ANSWERS = {cell.id: cell.source for cell in WORKED.cells if exercise_of(cell)}
 TAPPED = "0x85"  # the first toy, once its top bit is on
-
-
-def sources(notebook):
-    return ["".join(cell["source"]) for cell in notebook["cells"]]
 
 
 def test_from_the_front_page_to_a_grade_by_touch(playwright, url, server, tmp_path):
@@ -81,29 +86,29 @@ def test_from_the_front_page_to_a_grade_by_touch(playwright, url, server, tmp_pa
     assert totals == dict.fromkeys(["Ada", "Grace"], sum(e.core for e in FIRST.exercises))
 
 
-def test_reset_and_upload_keep_what_they_replace(visitor, tmp_path):
+def test_reset_and_upload_keep_what_they_replace(reader, tmp_path):
     def kept_as(label):
-        return sources(visitor.stored(FILE.replace(".ipynb", f".before-{label}.ipynb")))
+        return sources(reader.stored(FILE.replace(".ipynb", f".before-{label}.ipynb")))
 
-    visitor.show(FILE)
-    untouched = visitor.download("Download all", tmp_path / "earlier")
-    visitor.set_sources(ANSWERS)
-    assert "no work that is not here" in visitor.upload(untouched)
-    everything = visitor.download("Download all", tmp_path)
-    visitor.press("Reset")
-    visitor.answer("Reset")
-    assert ".before-reset.ipynb" in visitor.answer()
-    visitor.bar.wait_for()
-    assert visitor.sources() == sources(FIRST.read())
+    reader.show(FILE)
+    untouched = reader.download("Download all", tmp_path / "earlier")
+    reader.set_sources(ANSWERS)
+    assert "no work that is not here" in reader.upload(untouched)
+    everything = reader.download("Download all", tmp_path)
+    reader.press("Reset")
+    reader.answer("Reset")
+    assert ".before-reset.ipynb" in reader.answer()
+    reader.bar.wait_for()
+    assert reader.sources() == sources(FIRST.read())
     assert kept_as("reset") == sources(WORKED)
 
-    visitor.set_sources(dict.fromkeys(ANSWERS, "# später"))
+    reader.set_sources(dict.fromkeys(ANSWERS, "# später"))
     (tmp_path / "cut.ipynb").write_bytes(FIRST.path.read_bytes()[:500])
-    assert "cut.ipynb is damaged" in visitor.upload(everything, tmp_path / "cut.ipynb")
-    assert "# später" in sources(visitor.stored(FILE))
-    assert f"Brought in {FILE}." in visitor.upload(everything)
-    visitor.bar.wait_for()
-    assert visitor.sources() == sources(WORKED)
+    assert "cut.ipynb is damaged" in reader.upload(everything, tmp_path / "cut.ipynb")
+    assert "# später" in sources(reader.stored(FILE))
+    assert f"Brought in {FILE}." in reader.upload(everything)
+    reader.bar.wait_for()
+    assert reader.sources() == sources(WORKED)
     assert "# später" in kept_as("upload")
 
 
@@ -127,8 +132,8 @@ def test_an_older_revision_is_updated_as_on_the_desktop(visitor, tmp_path):
     assert sources(kept) == sources(mine)
 
 
-def test_overlapping_saves_are_not_taken_for_someone_elses_change(visitor):
-    visitor.show(FILE).page.evaluate(
+def test_overlapping_saves_are_not_taken_for_someone_elses_change(reader):
+    reader.show(FILE).page.evaluate(
         f"""() => {{
             const {{ contents }} = window.jupyterapp.serviceManager, {{ context }} = {PANEL};
             const save = contents.save, pause = ms => new Promise(done => setTimeout(done, ms));
@@ -139,4 +144,81 @@ def test_overlapping_saves_are_not_taken_for_someone_elses_change(visitor):
             return Promise.race([both, asked()]);
         }}"""
     )
-    assert visitor.dialog.count() == 0
+    assert reader.dialog.count() == 0
+
+
+def test_reset_keeps_and_names_all_that_was_changed_up_to_its_last_moment(reader, tmp_path):
+    lesson, data = lessons()["08"], "data/moonkeep.tmx"
+    name = lesson.path.name
+    cell = next(cell.id for cell in lesson.read().cells if exercise_of(cell))
+    reader.show(name).command("docmanager:open", path=data, factory="Editor")
+    reader.page.locator(".jp-FileEditor .cm-content").click()
+    reader.page.keyboard.type("my notes")
+    reader.command("docmanager:open", path=name)
+    # A slow connection: the fresh copy comes after one more change, which is not yet saved.
+    reader.page.evaluate(
+        f"""([name, id]) => {{
+            const plain = fetch, {{ cells }} = {PANEL}.content.model.sharedModel;
+            window.fetch = async (address, options) => {{
+                const response = await plain(address, options);
+                const isFresh = options?.cache === "no-cache" && `${{address}}`.endsWith(name);
+                if (isFresh) cells.find(cell => cell.id === id).setSource("# late");
+                return response;
+            }};
+        }}""",
+        [name, cell],
+    )
+    reader.press("Reset")
+    reader.answer("Reset")
+    said = reader.answer()
+    kept, kept_data = (path.replace(".", ".before-reset.") for path in (name, data))
+    assert kept in said and kept_data in said
+    assert "# late" in reader.kept_copies()[kept]
+
+    with zipfile.ZipFile(reader.download("Download all", tmp_path)) as everything:
+        assert b"my notes" in everything.read(kept_data)
+        assert "# late" in sources(json.loads(everything.read(kept)))
+        assert sources(json.loads(everything.read(name))) == sources(lesson.read())
+
+
+def test_work_survives_a_lost_connection_and_full_storage(reader, tmp_path):
+    write(WORKED, tmp_path / FILE)
+    reader.show(FILE).set_sources(dict.fromkeys(ANSWERS, "# mine"))
+    reader.save()
+    reader.page.evaluate(
+        """() => {
+            const plain = fetch;
+            window.fetch = (...what) => window.isOffline ? Promise.reject(TypeError("offline"))
+                : plain(...what);
+            window.isOffline = true;
+        }"""
+    )
+    assert "did not work" in reader.upload(tmp_path / FILE)
+    reader.page.evaluate("window.isOffline = false")
+    assert "# mine" in sources(reader.stored(FILE))
+
+    reader.page.evaluate(f"() => {{ {PANEL}.context.save = () => Promise.reject(Error('full')) }}")
+    reader.set_sources(ANSWERS)
+    one = reader.download("Download", tmp_path / "one")
+    assert sources(json.loads(one.read_bytes())) == sources(WORKED)
+    with zipfile.ZipFile(reader.download("Download all", tmp_path)) as everything:
+        assert sources(json.loads(everything.read(FILE))) == sources(WORKED)
+
+
+def test_on_a_phone_the_bar_is_one_row_and_the_lessons_are_never_out_of_reach(
+    playwright, url, tmp_path
+):
+    with browser_with(playwright, tmp_path / "profile", **PHONE) as page:
+        visitor = Visitor(page, url).show(FILE)
+        expect(visitor.bar.get_by_text("Loading Python", exact=True)).to_be_visible()
+        assert visitor.bar.bounding_box()["height"] < 50
+        assert visitor.wait_for_python().bar.bounding_box()["height"] < 50
+        visitor.press("Your work")
+        expect(visitor.bar.get_by_text("saved in this browser only")).to_be_visible()
+        assert visitor.download("Download", tmp_path).name == FILE
+
+        visitor.save()
+        page.locator(".lm-DockPanel .lm-TabBar-tabCloseIcon").tap()
+        visitor.bar.wait_for(state="detached")
+        page.get_by_role("link", name="Lessons").tap()
+        expect(page.get_by_role("heading", name="The lessons")).to_be_visible()

@@ -11,12 +11,18 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from bitlab.course.lessons import lessons
+from bitlab.course.writing import is_kept_copy
 from tests.browser.lab import CHROMIUM_FLAGS, PANEL, Lab, find_chromium
 
 NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 TIMEOUT_MS = 300_000
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}
+PHONE = TABLET | {"viewport": {"width": 390, "height": 844}}
 FIRST = next(iter(lessons().values()))
+
+
+def sources(notebook):
+    return ["".join(cell["source"]) for cell in notebook["cells"]]
 
 
 def grade(*arguments):
@@ -25,6 +31,12 @@ def grade(*arguments):
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.endswith(self.server.withheld):
+            self.server.stopped.wait()
+        else:
+            super().do_GET()
+
     def log_request(self, code="-", size="-"):
         if code == 200:
             self.server.sent.append(Path(self.translate_path(self.path)))
@@ -38,14 +50,19 @@ class _Handler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def host(folder):
-    """A server with a `url`, and a list of the files that it has `sent`."""
+def host(folder, withheld=()):
+    """A server with a `url`, and a list of the files that it has `sent`.
+
+    It never answers a request for one of the names in `withheld`.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
         server.url, server.sent = f"http://127.0.0.1:{server.server_port}/", []
+        server.withheld, server.stopped = withheld, threading.Event()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server
         finally:
+            server.stopped.set()
             server.shutdown()
 
 
@@ -123,6 +140,21 @@ class Visitor(Lab):
             }})""",
             sources,
         )
+
+    def type_in(self, cell_id, text):
+        """Type at the end of a cell, key by key."""
+        index = self.page.evaluate(
+            f"id => {PANEL}.content.widgets.findIndex(cell => cell.model.id === id)", cell_id
+        )
+        self.page.evaluate(f"index => {PANEL}.content.scrollToItem(index)", index)
+        self.cells.nth(index).locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+End")
+        self.page.keyboard.type(text)
+
+    def kept_copies(self):
+        """The sources of each notebook that has been set aside, by its name."""
+        names = (entry["name"] for entry in self.stored(""))
+        return {name: sources(self.stored(name)) for name in names if is_kept_copy(name)}
 
     def stored(self, path):
         """A file's content as the browser holds it, or None."""

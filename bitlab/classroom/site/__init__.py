@@ -24,7 +24,11 @@ _PACKAGE = Path(bitlab.__file__).parent
 _DESKTOP_ONLY = ("cli/", "classroom/", "notebooks/")
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 _LAB_SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    "@jupyterlab/docmanager-extension:plugin": {
+        "autosaveInterval": 2,
+        # Turns off Lab's "File Changed" dialog. extension/editing.js keeps both versions instead.
+        "lastModifiedCheckMargin": 10**15,
+    },
     "@jupyterlab/notebook-extension:tracker": {
         "autoStartDefaultKernel": True,  # the lessons name the desktop's
         "kernelShutdown": True,  # on closing a lesson, as each kernel is a whole Python

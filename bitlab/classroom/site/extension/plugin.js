@@ -1,6 +1,8 @@
 // What JupyterLite needs added for a course. `fromLab` imports one of Lab's own modules.
-import { bar } from "./bar.js";
-import { Work, forStoring } from "./work.js";
+import { bar, movedNotice, plainBar } from "./bar.js";
+import { Editing } from "./editing.js";
+import { Files, WHERE_KEPT, forStoring } from "./files.js";
+import { Work } from "./work.js";
 
 const STOP_COMMANDS = ["notebook:interrupt-kernel", "kernelmenu:interrupt"];
 const FATAL = /Pyodide has (suffered a fatal error|exited)/;
@@ -21,13 +23,6 @@ function letTapsChoose({ target, pointerType, clientX, clientY }) {
   target.addEventListener("touchend", (event) => event.preventDefault(), { once: true });
 }
 document.addEventListener("pointerdown", letTapsChoose, true);
-
-// On a slow device saves overlap, and Lab takes its own earlier one for someone else's change.
-function saveInTurn(context) {
-  const save = context.save.bind(context);
-  let last = Promise.resolve();
-  context.save = () => (last = last.then(save, save));
-}
 
 // Keeps the open lesson in the address, so that a reload or a bookmark comes back to it.
 // JupyterLite would take it out, and give a third of a tablet's width to the list of files.
@@ -52,7 +47,7 @@ export default async function plugin(fromLab) {
   const names = ["application", "apputils", "coreutils", "docmanager", "logconsole", "notebook"];
   const modules = ["@lumino/widgets", ...names.map((name) => `@jupyterlab/${name}`)];
   const lab = Object.assign({}, ...(await Promise.all(modules.map(fromLab))));
-  const { Dialog, PageConfig, Widget, showDialog } = lab;
+  const { Dialog, MainAreaWidget, Notification, PageConfig, Widget, showDialog } = lab;
 
   async function ask(title, body, label) {
     const buttons = [Dialog.cancelButton(), Dialog.warnButton({ label })];
@@ -60,7 +55,17 @@ export default async function plugin(fromLab) {
   }
   const tell = (title, body) => showDialog({ title, body, buttons: [Dialog.okButton()] });
 
-  function activate(app, documents, notebooks, shell, loggers) {
+  function putAbove(panel, node) {
+    const holder = new Widget();
+    holder.node.append(node);
+    panel.contentHeader.addWidget(holder);
+    new ResizeObserver(() => {
+      holder.node.style.minHeight = `${node.offsetHeight}px`;
+      panel.contentHeader.fit();
+    }).observe(node);
+  }
+
+  function activate(app, documents, opener, notebooks, shell, loggers) {
     const href = new URL("bar.css", import.meta.url);
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
 
@@ -69,26 +74,34 @@ export default async function plugin(fromLab) {
     contents.save = (path, model) =>
       save(path, model?.content?.cells ? { ...model, content: forStoring(model.content) } : model);
 
-    const unsaved = () => notebooks.filter((panel) => panel.context.model.dirty);
-    const saveAll = () => Promise.all(unsaved().map((panel) => panel.context.save()));
-    document.addEventListener("visibilitychange", saveAll);
-    navigator.storage?.persist?.(); // or a browser that is short of space may clear it unasked
+    // Neither of these is a dialog, as a key that was meant for a cell would answer one.
+    function onMoved(path) {
+      const panel = new MainAreaWidget({ content: new Widget() });
+      Object.assign(panel.title, { label: path, closable: true });
+      panel.content.node.append(movedNotice(path, () => documents.openOrReveal(path)));
+      opener.opened.connect((_, { context }) => context.path === path && panel.dispose(), panel);
+      shell.add(panel, "main");
+    }
+    const onKept = (name) =>
+      Notification.warning(`A file was changed in two places. One version is kept as ${name}, ${WHERE_KEPT}.`, { autoClose: false });
 
-    const course = JSON.parse(PageConfig.getOption("bitlabCourse"));
-    const work = new Work(documents, course, PageConfig.getBaseUrl());
+    const files = new Files(contents, PageConfig.getBaseUrl());
+    const editing = new Editing(documents, files, { onMoved, onKept });
+    const work = new Work(documents, JSON.parse(PageConfig.getOption("bitlabCourse")), files, editing);
+    opener.opened.connect((_, { context }) => editing.add(context));
+    document.addEventListener("visibilitychange", editing.saveAll);
+    window.addEventListener("blur", editing.saveAll);
+    navigator.storage?.persist?.(); // or a browser that is short of space may clear it unasked
     followAddress(app, shell, notebooks, work);
 
+    shell.currentChanged.connect((_, { newValue: panel }) => {
+      const needsBar = panel?.contentHeader?.widgets.length === 0 && !(panel instanceof lab.NotebookPanel);
+      if (needsBar) putAbove(panel, plainBar(work, tell));
+    });
+
     notebooks.widgetAdded.connect(async (_, panel) => {
-      saveInTurn(panel.context);
       await panel.context.ready;
-      const node = bar(panel, work, { ask, tell, saveAll });
-      const holder = new Widget();
-      holder.node.append(node);
-      panel.contentHeader.addWidget(holder);
-      new ResizeObserver(() => {
-        holder.node.style.minHeight = `${node.offsetHeight}px`;
-        panel.contentHeader.fit();
-      }).observe(node);
+      putAbove(panel, bar(panel, work, { ask, tell }));
 
       // The log is the only place where the kernel says that Python has died.
       loggers.getLogger(panel.context.path).contentChanged.connect(async (log) => {
@@ -109,7 +122,7 @@ export default async function plugin(fromLab) {
     });
   }
 
-  const requires = [lab.IDocumentManager, lab.INotebookTracker, lab.ILabShell, lab.ILoggerRegistry];
+  const requires = [lab.IDocumentManager, lab.IDocumentWidgetOpener, lab.INotebookTracker, lab.ILabShell, lab.ILoggerRegistry];
   // Lab's own would drop a cell that is run in the moments before the kernel has been asked for.
   const runCell = (cell) => Promise.resolve(cell.sessionContext?.ready).then(() => lab.runCell(cell));
   return [

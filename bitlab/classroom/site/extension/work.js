@@ -1,38 +1,10 @@
-// The learner's files in this browser: saving, downloading, uploading and replacing them.
-// As in course/folder.py, a file that is replaced is first kept under another name.
-const WIDGET = "application/vnd.jupyter.widget-view+json";
-const RUN_THIS_CELL = "<p>▶ Run this cell to show its control.</p>";
-const DESKTOP_KERNEL = { name: "python3", display_name: "Python 3 (ipykernel)", language: "python" };
+// What the bar's buttons do to the learner's files: download, upload, reset and replace them.
+import { onScreen } from "./editing.js";
+import { asBytes, asNotebook, cellsOf, forStoring, sameBytes, sameWork } from "./files.js";
+
 const MAX_BYTES = 100e6;
 
 const isNotebook = (path) => /\.ipynb$/i.test(path);
-const encode = (text) => new TextEncoder().encode(text);
-const cellsOf = (model) => model.content.cells.map((cell) => [cell.source].flat().join(""));
-
-// What course/stored.py does on the desktop: a live widget would reopen as "model not found".
-export function forStoring(live) {
-  const notebook = structuredClone(live);
-  delete notebook.metadata.widgets;
-  notebook.metadata.kernelspec = DESKTOP_KERNEL;
-  for (const { data } of notebook.cells.flatMap((cell) => cell.outputs ?? [])) {
-    if (data?.[WIDGET]) {
-      delete data[WIDGET];
-      data["text/html"] ??= RUN_THIS_CELL;
-    }
-  }
-  return notebook;
-}
-
-function asBytes({ format, content }) {
-  if (format === "base64") return Uint8Array.from(atob(content), (c) => c.charCodeAt(0));
-  return encode(format === "json" ? `${JSON.stringify(content, null, 1)}\n` : content);
-}
-
-const sameBytes = (a, b) => indexedDB.cmp(asBytes(a), asBytes(b)) === 0;
-const workIn = (model) => JSON.stringify([cellsOf(model), model.content.metadata.bitlab?.choices]);
-const sameWork = (a, b) => (a.content.cells && b.content.cells ? workIn(a) === workIn(b) : sameBytes(a, b));
-
-export const asNotebook = (content) => ({ type: "notebook", format: "json", content });
 
 function asModel(name, bytes) {
   if (!isNotebook(name)) {
@@ -77,12 +49,9 @@ async function unpack(file) {
 }
 
 export class Work {
-  constructor(documents, course, siteUrl) {
-    Object.assign(this, { documents, course, siteUrl, contents: documents.services.contents });
+  constructor(documents, course, files, editing) {
+    Object.assign(this, { documents, course, files, editing, siteUrl: files.siteUrl });
   }
-
-  read = (path) => this.contents.get(path, { content: true });
-  find = (path) => this.read(path).catch(() => null);
 
   // The lesson that a notebook's metadata names. Another course may use the same number.
   lessonOf(about) {
@@ -98,62 +67,44 @@ export class Work {
     return asModel(path, new Uint8Array(await response.arrayBuffer()));
   }
 
-  async *paths(folder = "") {
-    for (const { path, type } of (await this.read(folder)).content) {
-      if (type === "directory") yield* this.paths(path);
-      else yield path;
-    }
-  }
-
-  async download(path) {
-    offer(path.split("/").at(-1), asBytes(await this.read(path)));
+  // Downloads do not wait for a save, so they still work when the browser's storage is full.
+  download(context) {
+    offer(context.path.split("/").at(-1), asBytes(onScreen(context)));
   }
 
   async downloadAll() {
     const { zipSync } = await import("./fflate.js");
-    const files = {};
-    for await (const path of this.paths()) files[path] = asBytes(await this.read(path));
-    offer("bitlab-course.zip", zipSync(files));
+    const models = new Map();
+    for await (const path of this.files.paths()) models.set(path, await this.files.read(path));
+    const entries = [...models, ...this.editing.shown()].map(([path, model]) => [path, asBytes(model)]);
+    offer("bitlab-course.zip", zipSync(Object.fromEntries(entries)));
   }
 
-  // Write a file. Returns the name that the old one is kept under, if there was one.
-  async replace(path, model, label) {
-    const old = await this.find(path);
-    let kept = null;
-    for (let n = 1; old && (!kept || (await this.find(kept))); n++) {
-      kept = path.replace(/(\.[^./]*)?$/, `.before-${label}${n > 1 ? `-${n}` : ""}$1`);
-    }
-    if (old) await this.contents.save(kept, { type: old.type, format: old.format, content: old.content });
-    await this.write(path, model);
-    return kept;
+  // Write a file, and return the name that the old one is kept under.
+  // None is kept if there was none, or if it holds only the same work as `untouched`.
+  async replace(path, model, label, untouched = null) {
+    await this.editing.closeEverywhere(path);
+    return this.files.inTurn(path, async () => {
+      const old = await this.files.find(path);
+      const hasWork = old && !(untouched && sameWork(old, untouched));
+      const kept = hasWork ? await this.files.keep(path, old, label) : null;
+      await this.files.write(path, model);
+      return kept;
+    });
   }
 
-  async write(path, model) {
-    const parts = path.split("/");
-    for (let depth = 1; depth < parts.length; depth++) {
-      const folder = parts.slice(0, depth).join("/");
-      if (!(await this.find(folder))) await this.contents.save(folder, { type: "directory" });
-    }
-    // An open copy would save itself over the new one, and its Python holds the old answers.
-    const open = this.documents.findWidget(path, null)?.context;
-    if (open) {
-      await open.sessionContext.shutdown();
-      open.model.dirty = false;
-      await this.documents.closeFile(path);
-    }
-    await this.contents.save(path, model);
-  }
-
-  // Restore a lesson, and any of the data that it names.
+  // Restore a lesson, and any of the data that it names. Returns the names of the old copies.
   async reset(path, lesson) {
     const fresh = await this.original(lesson.file);
     const named = cellsOf(fresh).join("\n").match(/\bdata\/\w+/g) ?? [];
-    for await (const data of this.paths()) {
+    const kept = [];
+    for await (const data of this.files.paths()) {
       if (!named.some((start) => data.startsWith(start))) continue;
       const shipped = await this.original(data).catch(() => null); // or it is the learner's own
-      if (shipped && !sameBytes(shipped, await this.read(data))) await this.replace(data, shipped, "reset");
+      if (!shipped || sameBytes(shipped, await this.files.read(data))) continue;
+      kept.push(await this.replace(data, shipped, "reset"));
     }
-    return this.replace(path, fresh, "reset");
+    return [await this.replace(path, fresh, "reset"), ...kept];
   }
 
   // Nothing is written unless every file can be read. Returns the paths written and those kept.
@@ -165,14 +116,13 @@ export class Work {
       // A lesson that was downloaded twice is called "02_save_file (1).ipynb".
       const file = this.lessonOf(model.content.metadata?.bitlab)?.file;
       const path = file && !models.has(file) && !name.includes(".before-") ? file : name;
-      const [here, shipped] = [await this.find(path), await this.original(path).catch(() => null)];
+      const [here, shipped] = [await this.files.find(path), await this.original(path).catch(() => null)];
       // Neither an untouched lesson nor an old copy of the course's exercises may hide what is here.
       if (shipped && (path.startsWith("exercises/") || sameWork(model, shipped))) continue;
       if (here && sameBytes(model, here)) continue;
       written.push(path);
-      if (here && !(shipped && sameWork(here, shipped))) kept.push(await this.replace(path, model, "upload"));
-      else await this.write(path, model);
+      kept.push(await this.replace(path, model, "upload", shipped));
     }
-    return { written, kept };
+    return { written, kept: kept.filter(Boolean) };
   }
 }
