@@ -5,13 +5,15 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from bitlab import Course, check, hint
 from bitlab.classroom.authoring.cells import write_cells
 from bitlab.classroom.authoring.new import MODULE, NOTEBOOK
+from bitlab.classroom.export import pages
 from bitlab.cli import main
 from bitlab.course.lessons import exercise_of, lessons, notebook_paths, read, solved, write
+from bitlab.course.progress import progress
 from bitlab.course.refresh import execute
 from tests.cells import run_cell
 from tests.classroom.grading.handed_in import put, rows, untouched
@@ -168,6 +170,36 @@ def ones(x):
     assert "did the work" in check(asks["ones"]).summary
     hint("ones")
     assert "has no hints" in capsys.readouterr().out
+
+
+def test_a_lessons_folder_says_its_lesson_once(folder):
+    lesson = folder / "exercises" / "lesson02"
+    lesson.mkdir()
+    (lesson / "__init__.py").write_text('LESSON = "02"')
+    (lesson / "modes.py").write_text(f"from bitlab.checking import Bits, exercise\n{SETUID}")
+    assert [exercise.name for exercise in Course(folder).exercises_of("02")] == ["is_setuid"]
+
+
+def test_any_course_may_have_the_built_in_ones_settings(folder, tmp_path, capsys):
+    (folder / "exercises" / "__init__.py").write_text(
+        'TITLE = "Unix bits"\nTAGLINE = "Bits in the shell."\nSHORT_ROUTE = ["01"]\n'
+        'EXTRA_NOTEBOOKS = {"summary.ipynb": "All of it"}'
+    )
+    assert bitlab("build", folder) == 1
+    assert "EXTRA_NOTEBOOKS names summary.ipynb" in capsys.readouterr().err
+    for name in ("summary.ipynb", "answers.ipynb"):
+        write(new_notebook(cells=[new_markdown_cell("# Notes")]), folder / name)
+    copy, course = tmp_path / "copy", Course(folder)
+    assert bitlab("start", copy, "--course", folder, "--no-launch") == 0
+    assert {path.name for path in copy.glob("*.ipynb")} == {NOTEBOOK.name, "summary.ipynb"}
+    assert "★ first course" in progress(copy, course)._repr_html_()
+    assert b"<p>Bits in the shell. These pages" in pages.index([*lessons(course).values()])
+
+
+def test_a_setting_of_the_wrong_type_is_named(folder, capsys):
+    (folder / "exercises" / "__init__.py").write_text('EXTRA_NOTEBOOKS = ["summary.ipynb"]')
+    assert bitlab("build", folder) == 1
+    assert "EXTRA_NOTEBOOKS must be a dict, not a list" in capsys.readouterr().err
 
 
 def exercise_f(options="", body="return x & 3", inputs='{"x": Bits(8)}'):

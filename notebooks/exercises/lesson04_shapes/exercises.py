@@ -23,6 +23,7 @@ from .pictures import comparison
 GRID = Bits(16, edges=[275])
 SHAPE = {"shape": GRID}
 
+NO_COLUMN_4 = "Every square lands one bit too high. The columns are 0 to 3: there is no column 4."
 POSITION_FOR_SQUARE = (
     "This gives the squares' new positions, mixed together, where their values are needed. "
     "Which number has its only 1 at a given position?"
@@ -217,7 +218,7 @@ def to_corner(shape: int) -> int:
         ),
         WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * row + 4 - column),
-            "Every square lands one bit too high. The columns are 0 to 3: there is no column 4.",
+            NO_COLUMN_4,
         ),
         WrongResult(
             lambda shape: shapes.to_corner(shapes.mirror(shape)),
@@ -270,7 +271,7 @@ def mirror(shape: int) -> int:
         ),
         WrongResult(
             lambda shape: _moved(shape, lambda row, column: 4 * column + 4 - row),
-            "Every square lands one bit too high. The columns are 0 to 3: there is no column 4.",
+            NO_COLUMN_4,
         ),
         WrongResult(
             lambda shape: shapes.to_corner(shapes.rotate(shape)),

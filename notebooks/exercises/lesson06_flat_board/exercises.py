@@ -9,6 +9,7 @@ from bitlab.checking import (
     BITWISE,
     Bits,
     Cases,
+    Mistake,
     Option,
     Prediction,
     Rules,
@@ -372,6 +373,16 @@ def _is_run(
     return alike and (empty or cells[0] != 0)
 
 
+def _run_mistakes(answer_but: Callable[..., Callable[..., Any]]) -> list[Mistake]:
+    """The mistakes that any search for runs can make."""
+    return [
+        WrongResult(answer_but(room=1), WRAPS),
+        WrongResult(answer_but(room=5), STOPS_SHORT),
+        WrongResult(answer_but(empty=True), EMPTY_RUN),
+        WrongResult(answer_but(mask=0xFFFF), WHOLE_CELLS),
+    ]
+
+
 def _starts_but(**fault: Any) -> Callable[[Board, int, int], bool]:
     return lambda board, i, columns: _is_run(board, i, 1, columns, **fault)
 
@@ -391,10 +402,7 @@ def _starts(rng: random.Random) -> Iterator[tuple[Board, int, int]]:
         "and must still be in the row.",
     ],
     mistakes=[
-        WrongResult(_starts_but(room=1), WRAPS),
-        WrongResult(_starts_but(room=5), STOPS_SHORT),
-        WrongResult(_starts_but(empty=True), EMPTY_RUN),
-        WrongResult(_starts_but(mask=0xFFFF), WHOLE_CELLS),
+        *_run_mistakes(_starts_but),
         WrongResult(_starts_but(length=3), ONLY_THREE),
     ],
 )
@@ -431,10 +439,7 @@ def _runs_but(
         "upright one starts, append `i` and the three below it.",
     ],
     mistakes=[
-        WrongResult(_runs_but(room=1), WRAPS),
-        WrongResult(_runs_but(room=5), STOPS_SHORT),
-        WrongResult(_runs_but(empty=True), EMPTY_RUN),
-        WrongResult(_runs_but(mask=0xFFFF), WHOLE_CELLS),
+        *_run_mistakes(_runs_but),
         WrongResult(
             _runs_but(down=False),
             "This finds runs along rows only. What step takes you down a column?",

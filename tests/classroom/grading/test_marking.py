@@ -257,8 +257,14 @@ def test_an_answer_cannot_vouch_for_its_own_rules_or_write_on_a_page(marked):
     assert "<script>" not in result.marks["collect"].picture
 
 
-def test_an_answer_that_calls_the_solution_is_refused_as_check_refuses_it(marked):
-    borrows = "from bitlab.exercises import catalogue\nTHEIRS = catalogue()['collect']\n"
+@pytest.mark.parametrize(
+    "borrows",
+    [
+        "from bitlab.exercises import catalogue\nTHEIRS = catalogue()['collect']\n",
+        "from exercises.lesson02_save_file.exercises import collect as THEIRS\n",
+    ],
+)
+def test_an_answer_that_calls_the_solution_is_refused_as_check_refuses_it(marked, borrows):
     result = marked(short(f"{borrows}def collect(save, part):\n    return THEIRS(save, part)"))
     assert "did the work" in result.marks["collect"].summary
 
