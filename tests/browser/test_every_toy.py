@@ -59,7 +59,7 @@ def test_a_games_keys_outlast_every_button_and_its_letters_are_not_labs(lab):
 
 
 def test_a_stored_game_names_no_keys(lab):
-    stored = lab.open("04_shapes.ipynb").output_of("Inventory()")
+    stored = lab.open("04_shapes.ipynb").output_of("Inventory()").locator(".bitlab").first
     expect(stored).to_contain_text(re.compile(f"^{RUN_TO_PLAY}"))
     expect(stored).not_to_contain_text(re.compile("turns|keys|click", re.IGNORECASE))
 
