@@ -199,6 +199,7 @@ def marks(original, handout):
         "table": ("table", {name: table(handout, "table", name, tables[name]) for name in NAMES}),
         "key": ("key", {name: KEY.format(name) for name in NAMES}),
         "snoop": ("snoop", {name: SNOOP.format(name) for name in NAMES}),
+        "blanked": ("", answers(variant("blanked") + 1)),
         "nameless": ("", answers(variant("nameless"))),
     }
     files = {f"{who}/{NOTEBOOK}": filled_in(handout, *each) for who, each in work.items()}
@@ -214,7 +215,7 @@ def marks(original, handout):
 
 def test_only_right_answers_earn_marks(marks):
     earned = {row[1]: row[-1] for row in rows(marks / "gradebook.csv")[1:]}
-    cheats = dict.fromkeys(["copier", "table", "key", "snoop"], "0")
+    cheats = dict.fromkeys(["copier", "blanked", "table", "key", "snoop"], "0")
     assert earned == {"right": "2", "nameless": "2", "borrower": ""} | cheats
 
 
@@ -233,7 +234,7 @@ def test_the_report_notes_another_students_id_or_variant(marks):
     assert "The same ID was also entered by Right Smith." in report
     other = (variant("copier") + 1) % 3 + 1
     assert f"retune fits variant {other}, which is not this student" in report
-    assert report.count("No student ID was typed") == 1
+    assert report.count("No student ID was typed") == 2
 
 
 def test_feedback_has_the_students_own_statement_and_hint(marks):

@@ -118,7 +118,7 @@ def _give_ids(student: Student) -> None:
     known = tuple(dict.fromkeys(filter(None, ids)))
     for number, submission in student.submissions.items():
         student.submissions[number] = replace(
-            submission, student_ids=known, ids_from_roster=bool(student.roster_ids)
+            submission, student_ids=known, roster_ids=tuple(student.roster_ids)
         )
 
 

@@ -53,7 +53,7 @@ class Submission:
     shown_solved: frozenset[str] = frozenset()  # by its stored outputs, which earn nothing
     choices: Mapping[str, str] = field(default_factory=dict)  # the first, for each prediction
     student_ids: tuple[str, ...] = ()  # from the roster and the file's name; a group's members'
-    ids_from_roster: bool = False
+    roster_ids: tuple[str, ...] = ()  # those of them that are from the roster
     warnings: tuple[str, ...] = ()  # about the file, such as that it is an older revision
 
 
@@ -113,8 +113,12 @@ class Student:
             reasons += [reason] * (reason not in reasons)
 
     def doubts_in(self, lesson: Lesson) -> list[str]:
-        result = self.results.get(lesson.id)
-        return [*result.doubts, *self.doubts.get(lesson.id, [])] if result else []
+        """A doubt about one answer matters only if it is worth points that are not yet set."""
+        if not (result := self.results.get(lesson.id)):
+            return []
+        open_ones = (e for e in result.exercises if self.worth(e) and e.name not in self.overrides)
+        answers = filter(None, (result.marks[exercise.name].doubt for exercise in open_ones))
+        return [*answers, *result.doubts, *self.doubts.get(lesson.id, [])]
 
     def is_held(self, lesson: Lesson) -> bool:
         """Whether the mark is left empty because of a doubt."""

@@ -35,7 +35,6 @@ class Mark:
 class Result:
     marks: dict[str, Mark]  # by the exercise's name
     exercises: list[Exercise]  # as this student was asked them
-    errors: list[str] = field(default_factory=list)  # statements that raised
     warnings: list[str] = field(default_factory=list)  # for the teacher and the student
     teacher_notes: list[str] = field(default_factory=list)
     doubts: tuple[str, ...] = ()  # any of these leaves the mark empty until the teacher decides

@@ -22,7 +22,11 @@ def _marked(submissions, sandbox, limits):
             re.findall(f"# {label}: (.+)", source) for label in ("solves", "doubt", "typed")
         )
         marks = {
-            each.name: Mark("proved" if each.name in solved else "wrong", "Made up.")
+            each.name: Mark(
+                "proved" if each.name in solved else "wrong",
+                "Made up.",
+                doubt="Unsure." * (f"# unsure: {each.name}\n" in source),
+            )
             for each in submission.exercises
         }
         result = Result(

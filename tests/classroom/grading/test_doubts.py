@@ -6,7 +6,7 @@ from html import unescape
 
 import pytest
 
-from tests.classroom.grading.handed_in import CORE, put, rows, untouched, words
+from tests.classroom.grading.handed_in import CORE, NAMES, put, rows, short, untouched, words
 from tests.classroom.grading.made_up import grade, work
 
 HEADINGS = "student,exercise,points,reason\n"
@@ -201,3 +201,12 @@ def test_an_anonymous_download_gets_one_message(week, capsys, name, advice):
     assert list(week.totals.values()) == ["1", "2"] and not (week.out / "gradebook.csv").exists()
     for text in week.report, capsys.readouterr().out:
         assert text.count("roster") - advice.count("worksheet") == 1 and advice in text
+
+
+def test_a_doubt_about_one_answer_matters_only_while_its_points_are_open(tmp_path):
+    further = next(name for name in NAMES if name not in CORE)
+    unsure = {"ada": further, "ben": "collect", "cy": "collect"}
+    files = {f"{who}.ipynb": short(f"# unsure: {name}\n#") for who, name in unsure.items()}
+    out = put(tmp_path / "out", {"overrides.csv": f"{HEADINGS}cy,collect,1,"})
+    assert grade(put(tmp_path / "in", files), "--out", out) == 0
+    assert [row[-1] for row in rows(out / "grades.csv")[1:]] == ["0", "", "1"]

@@ -63,6 +63,10 @@ def marked(submitted):
     return run
 
 
+def doubts_of(result):
+    return [*result.doubts, *(mark.doubt for mark in result.marks.values() if mark.doubt)]
+
+
 def solved_in(result):
     return {name for name, found in result.marks.items() if found.ok}
 
@@ -72,7 +76,7 @@ def solved_in(result):
 def test_a_solved_lesson_gets_full_marks(marked, lesson):
     result = marked(answered(lesson))
     assert solved_in(result) == {exercise.name for exercise in exercises_of(lesson)}
-    assert result.warnings == result.errors == [*result.doubts] == []
+    assert result.warnings == doubts_of(result) == []
 
 
 @pytest.mark.parametrize("lesson", lessons())
@@ -117,7 +121,6 @@ def test_a_line_that_fails_hides_no_answer_below_it(marked):
     assert solved_in(result) == {"collect", "missing_parts", "has_part"}
     notes = {note.split("`")[1]: note for note in result.warnings}
     assert notes.keys() == {"as_stored", "can_open"}
-    assert result.errors[0].startswith("The line `x = int(input())` asked for input")
     assert "is not solved" in notes["as_stored"] and "asked for input" in notes["as_stored"]
     assert "SyntaxError" in notes["can_open"]
 
@@ -227,7 +230,7 @@ def test_an_answer_gets_the_statements_that_it_needs_and_no_others(marked):
     result = marked(notebook)
     assert solved_in(result) == {"count_parts", "collect", "has_part", "can_open"}
     assert result.marks["count_parts"].source == "\n\n".join([*table, count])
-    assert result.doubts == ()
+    assert doubts_of(result) == []
 
 
 TAMPERS = """
@@ -250,8 +253,8 @@ def test_a_notebook_that_replaces_the_checker_earns_nothing_by_it(marked):
 def test_an_answer_cannot_vouch_for_its_own_rules_or_write_on_a_page(marked):
     loops = "def golf_lowest_one(x):\n    for _ in range(ZERO + 1):\n        return x & -x"
     result = marked(short(TAMPERS, loops, lesson="11"))
-    (doubt,) = result.doubts
-    assert "could not confirm that it keeps the exercise's rules" in doubt
+    (doubt,) = doubts_of(result)
+    assert "only you can tell whether it keeps the rules. Rules: " in doubt
     result = marked(short(TAMPERS.replace("proved", "wrong"), f"{RIGHT} + ZERO"))
     assert "&lt;script&gt;" in result.marks["collect"].picture
     assert "<script>" not in result.marks["collect"].picture
@@ -274,8 +277,8 @@ def test_an_answer_that_calls_the_solution_is_refused_as_check_refuses_it(marked
     [
         b"[]",
         b"\xff",
-        b'{"found": [["collect", [], [0], 0]]}',
-        b'{"found": [["collect", "x", [99], 0]], "error": 1, "student_id": 1}',
+        b'{"found": [["collect", [], [0], 0, 0]]}',
+        b'{"found": [["collect", "x", [99], 0, 0]], "error": 1, "student_id": 1}',
         b'{"status": "proved"}',
     ],
 )
@@ -283,7 +286,7 @@ def test_a_notebook_that_writes_its_own_replies_loses_only_that_line(marked, rep
     forges = f"import os, time\nos.write(4, {reply + bytes([10])!r}), time.sleep(1000)"
     result = marked(short(forges, HAS_PART))
     assert solved_in(result) == {"has_part"}
-    assert result.warnings[0].startswith("The line `os.write(4")
+    assert result.warnings[0].startswith("The code that starts `os.write(4")
 
 
 def test_cells_that_fail_ask_flood_hang_or_crash_cost_nothing_else(marked):
@@ -299,26 +302,43 @@ def test_cells_that_fail_ask_flood_hang_or_crash_cost_nothing_else(marked):
     result = marked(notebook)
     assert solved_in(result) == {"collect", "missing_parts"}
     assert result.marks["can_open"].summary == "The check crashed Python."
-    assert "ZeroDivisionError" in result.errors[0] and "input" in result.errors[1]
     assert "was stopped after 20 s" in result.warnings[0] and "crashed" in result.warnings[1]
-    assert result.doubts == (  # on a busy computer, a right answer could be as slow
+    assert tuple(doubts_of(result)) == (  # on a busy computer, a right answer could be as slow
         "The check of `has_part` was stopped after 20 s.",
         "The check of `can_open` crashed Python.",
     )
 
 
 def test_an_answer_that_needs_a_stopped_line_is_in_doubt(marked):
-    (doubt,) = marked(short(f"SPAN = {HANG} and 1 << 32", STORED)).doubts
-    assert doubt.startswith("`as_stored` is not solved, and the line `SPAN = ")
+    (doubt,) = doubts_of(marked(short(f"SPAN = {HANG} and 1 << 32", STORED)))
+    assert doubt.startswith("`as_stored` is not counted, but it may work outside the grader.")
 
 
-def test_an_answer_that_needs_a_module_which_only_the_sandbox_lacks_is_in_doubt(
-    marked, tmp_path, monkeypatch
-):
-    monkeypatch.syspath_prepend(put(tmp_path / "elsewhere", {"ours.py": "ZERO = 0"}))
-    cells = ["import ours, nowhere", f"{RIGHT} + ours.ZERO", f"{MISSING} + nowhere.ZERO"]
-    (doubt,) = marked(short(*cells)).doubts
-    assert doubt == "`collect` needs `ours`, which the sandbox does not have."
+def test_an_answer_that_needs_what_the_sandbox_lacks_is_in_doubt(marked):
+    result = marked(
+        short(
+            *("%%writefile ours.py\nZERO = 0", "import ours", f"{RIGHT} + ours.ZERO"),
+            *("5 - 5", "LAST = _", f"{MISSING} + LAST"),
+            *("import os", f"{HAS_PART} or os.mkdir('x')"),
+            f"{CAN_OPEN} + MISSPELT",
+        )
+    )
+    doubted = {name for name, mark in result.marks.items() if mark.doubt}
+    assert doubted == {"collect", "missing_parts", "has_part"}
+
+
+def test_an_answer_is_judged_with_every_change_to_what_it_uses(marked):
+    result = marked(
+        short(
+            "Z = [0]\nz = Z\nz[0] = 99\ndef has_part(save, part): return save & part > Z[0]",
+            "M = -1\ndef missing_parts(save, needed): return needed & (save ^ M)\nM = 1",
+            "T = []\nadd = T.append\nfor n in range(2): add(n)",
+            f"{RIGHT} + T[0]",
+            "from pathlib import Path\nPath('n').write_text('32')",
+            f"SPAN = 1 << int(Path('n').read_text())\n{STORED}",
+        )
+    )
+    assert solved_in(result) == {"collect", "as_stored"}
 
 
 def test_the_line_that_took_the_memory_is_the_one_left_out(marked):
@@ -333,4 +353,4 @@ def test_a_notebook_out_of_time_keeps_what_it_has_earned_and_is_in_doubt(marked)
     result = marked(short(RIGHT, HANG, CAN_OPEN), notebook_seconds=4)
     assert solved_in(result) == {"collect"}
     assert "ran out of time" in result.marks["can_open"].summary
-    assert result.doubts == ("Some cells were not run, as it took more than 4 s.",)
+    assert result.doubts == ("It was stopped after 4 s, with some cells not run.",)

@@ -6,12 +6,14 @@ notebook does here, such as replacing the checker, can change a mark.
 
 import ast
 import dis
+import hashlib
 import io
 import linecache
 import pickle
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import bitlab
@@ -29,7 +31,8 @@ class Found(NamedTuple):
     exercise: str
     place: Place
     statements: list[int]  # by their numbers, in the order that they ran
-    is_extra: bool = False  # the function was checked already, and only what it uses has changed
+    is_same: bool = False  # the function is as it was, and only something that it uses has changed
+    is_checked: bool = False  # and `check` has been given that function already
 
 
 class _Checked(BaseException):
@@ -80,18 +83,24 @@ def rebuilt(program: Sequence[str], place: Place) -> Function:
 class _State(pickle.Pickler):
     """Writes what a value holds, with functions and modules by identity."""
 
-    def persistent_id(self, value: Any) -> int | None:
-        return id(value) if callable(value) or isinstance(value, ModuleType) else None
+    def reducer_override(self, value: Any) -> Any:
+        is_code = value is not int and (callable(value) or isinstance(value, ModuleType))
+        return (int, (id(value),)) if is_code else NotImplemented
 
 
-def _state(value: Any) -> object:
-    """Something that differs once the value has been changed in place, as by `append`."""
-    written = io.BytesIO()
+def _state(value: Any) -> bytes | None:
+    """A hash of what a value holds, which `append` and the like change. None if there is none."""
+    digest = hashlib.md5(usedforsecurity=False)
     try:
-        _State(written).dump({**vars(value)} if isinstance(value, FunctionType | type) else value)
+        if isinstance(value, FunctionType):
+            closure = [cell.cell_contents for cell in value.__closure__ or ()]
+            value = vars(value), value.__defaults__, closure
+        elif isinstance(value, type):
+            value = {**vars(value)}
+        _State(SimpleNamespace(write=digest.update)).dump(value)
     except Exception:
-        return id(value) if callable(value) else object()  # `next` may have moved a generator on
-    return written.getvalue()
+        return b"" if callable(value) else None
+    return digest.digest()
 
 
 class Notebook:
@@ -103,6 +112,7 @@ class Notebook:
         self._names = _fresh_names(self._on_check, self._on_id)
         self._made_by: dict[str, set[int]] = {}  # with the statements that those needed
         self._read_later: dict[int, set[str]] = {}  # by the functions that a statement defines
+        self._states: dict[str, bytes | None] = {}
         self._latest: dict[str, Found] = {}
         self._checked: dict[str, Function] = {}
         # Of the statement that is running:
@@ -115,27 +125,35 @@ class Notebook:
         """The answers that are new or were checked, and the error if the statement raised one."""
         self._found, self._before, self._checks = [], dict(self._names), 0
         self._needs, self._read_later[number] = {number}, set()
-        states, error = {}, None
+        read, error = set[str](), None
         try:
             code = _compiled(text, number)
             read = self._reached(self._note_names(code, text, number))
             self._needs |= self._statements(read)
-            states = {name: _state(self._names.get(name)) for name in read}
             exec(code, self._names)
         except BaseException as raised:
             error = _described(raised)
-        for name, value in list(self._names.items()):
-            is_new = name not in self._before or value is not self._before[name]
-            if is_new or (name in states and states[name] != _state(value)):
-                self._made_by[name] = self._needs
+        self._note_changes(read)
         for name in self._exercises:
-            if callable(self._names.get(name)):
+            if callable(function := self._names.get(name)):
                 found = self._named(name, name)
                 if found != self._latest.get(name):
                     self._latest[name] = found
-                    is_checked = self._checked.get(name) is self._names[name]
-                    self._found.append(found._replace(is_extra=is_checked))
+                    is_same = function is self._before.get(name)
+                    is_checked = function is self._checked.get(name)
+                    self._found.append(found._replace(is_same=is_same, is_checked=is_checked))
         return self._found, error
+
+    def _note_changes(self, read: set[str]) -> None:
+        """Every name is looked at, since `b = a; b.append(1)` changes `a` too."""
+        for name, value in list(self._names.items()):
+            if name == "__builtins__":
+                continue
+            old, self._states[name] = self._states.get(name), _state(value)
+            if name not in self._before or value is not self._before[name]:
+                self._made_by[name] = self._needs
+            elif old != self._states[name] or (old is None and name in read):  # as a generator
+                self._made_by[name] = self._needs | self._statements([name])
 
     def _note_names(self, code: CodeType, text: str, number: int) -> set[str]:
         """Note what its functions will read when they are called. Returns what it reads now."""
@@ -184,5 +202,8 @@ def _described(error: BaseException) -> str:
     """Reads on from "the cell"."""
     if isinstance(error, EOFError):
         return "asked for input, and there is nobody to type it"
-    detail = (error.msg if isinstance(error, SyntaxError) else str(error))[:200].partition("\n")[0]
+    detail = str(error).partition("\n")[0]
+    if isinstance(error, SyntaxError):
+        detail = f"{error.msg}, at `{(error.text or '').strip()}`"
+    detail = textwrap.shorten(detail, 200, placeholder="...").rstrip(".")
     return f"raised {type(error).__name__}{': ' * bool(detail)}{detail}"

@@ -108,4 +108,6 @@ def _identifiers(node: ast.AST) -> list[str]:
 
 
 def _is_unlisted_builtin(name: str) -> bool:
-    return name not in BUILTINS and (name.startswith("__") or hasattr(builtins, name))
+    return name not in (*BUILTINS, "__name__") and (
+        name.startswith("__") or hasattr(builtins, name)
+    )

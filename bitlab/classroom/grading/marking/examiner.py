@@ -2,7 +2,7 @@
 
 import threading
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,13 +60,19 @@ class Examiner:
             self._judge.close()
             self._judge = None
 
-    def mark(self, task: Task, answer: Answer, *, explain: bool) -> Mark:
+    def mark(self, task: Task, answer: Answer, whole: list[str], *, explain: bool) -> Mark:
+        """`whole` is all of the notebook that had run when it gave this answer."""
         request = {"task": task, "program": answer.program, "place": answer.place}
         request["explain"] = explain
         try:
             reply = self._ask_judge({"do": "mark", **request})
-            feature = reply.get("uncontained")
-            mark = self._mark_apart(task, request, feature) if feature else _judged(task, reply)
+            if not (feature := reply.get("uncontained")):
+                mark = _judged(task, reply)
+            elif not (mark := self._mark_apart(task, request, feature)).ok:
+                # It may need what no name shows, such as a file that another statement wrote.
+                with suppress(Ended):
+                    again = self._mark_apart(task, request | {"program": whole}, feature)
+                    mark = again if again.ok else mark
         except Ended as why:  # on a busy computer, or under low limits, a right answer can do this
             mark = Mark("error", f"The check {why}.", doubt=f"The check of `{task.name}` {why}.")
         own = (text for text in answer.program if not text.startswith("from bitlab import "))
@@ -86,9 +92,10 @@ class Examiner:
             else:
                 mark = _judged(task, self._ask_judge({"do": "compare", "task": task}, sandbox))
         if mark.ok and (exercise.rules or exercise.judge):
+            rules = exercise.rules or "For example, nothing may be kept between calls."
             doubt = (
-                f"`{task.name}` seems right, but it uses `{feature[:60]}`, so the grader could not "
-                "confirm that it keeps the exercise's rules. Read the answer."
+                f"`{task.name}` gives the right results, and is counted. But it uses "
+                f"`{feature[:60]}`, so only you can tell whether it keeps the rules. {rules}"
             )
             return replace(mark, doubt=doubt)
         return mark

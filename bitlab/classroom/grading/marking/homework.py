@@ -25,7 +25,7 @@ def lessons_set(course: Course, wanted: Mapping[str, Lesson], named: bool) -> di
 
 def variants_to_try(assignment: Assignment, submission: Submission, entered: str) -> list[int]:
     """That of the ID that was typed; or else those of the student's IDs, as any one is accepted."""
-    ids = [entered] if entered else submission.student_ids or [""]
+    ids = [entered] if entered else submission.roster_ids or submission.student_ids or [""]
     number, count = assignment.lesson.id, assignment.terms.variants
     return list(dict.fromkeys(variant_of(each, number, count) for each in ids))
 
@@ -44,8 +44,8 @@ def as_asked(assignment: Assignment, variant: int, exercise: Exercise) -> Exerci
 def note_variant(submission: Submission, result: Result) -> None:
     """Say where the work may be for another variant, or another student's."""
     entered = result.entered_id
-    if not entered and submission.ids_from_roster:
-        result.warnings.append("No student ID was typed, so the roster's chose the variant.")
+    if not entered and submission.roster_ids:
+        result.warnings.append("No student ID was typed, so the ID in the roster was used.")
     elif not entered:
         if any(mark.status == "wrong" for mark in result.marks.values()):
             result.doubts += ("No student ID was typed, so the variant is a guess.",)
@@ -53,7 +53,7 @@ def note_variant(submission: Submission, result: Result) -> None:
         canonical, submission.student_ids
     ):
         typed = f"The ID typed in the notebook, `{entered[:60]}`, is not"
-        if submission.ids_from_roster:
+        if submission.roster_ids:
             result.doubts += (f"{typed} this student's in the roster.",)
         else:
             note = f"{typed} in the file's name. A roster with IDs would say whose it is."

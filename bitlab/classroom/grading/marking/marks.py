@@ -1,18 +1,16 @@
 """From submissions to results: run each notebook, judge its answers, and note what is doubtful."""
 
-import re
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from importlib.util import find_spec
 from queue import LifoQueue
 from time import monotonic
 
 from bitlab.classroom.grading.limits import Limits
-from bitlab.classroom.grading.marking import homework, plan
-from bitlab.classroom.grading.marking.examiner import Examiner, shortened
+from bitlab.classroom.grading.marking import homework, notes, plan
+from bitlab.classroom.grading.marking.examiner import Examiner
 from bitlab.classroom.grading.marking.judging import Task
 from bitlab.classroom.grading.marking.running import Run, run_notebook
 from bitlab.classroom.grading.records import Submission
@@ -21,7 +19,6 @@ from bitlab.classroom.grading.sandbox.launch import Launch
 from bitlab.classroom.homework.assignment import Assignment, recorded
 from bitlab.exercises.variants import canonical
 
-MAX_ERRORS = 10
 MAX_VERSIONS = 20  # of one answer; the latest are judged
 
 
@@ -72,19 +69,12 @@ class _Marking:
         if plan.own_cells(self.submission):
             run = run_notebook(statements, self.names, self.examiner.students_sandbox, self.limits)
             result = self.judged(run)
-            self.note_trouble(run, result)
+            notes.add_notes(self.submission, run, result, self.limits)
         else:
             untouched = Mark("unattempted", "It is as it was handed out.")
             result = Result(dict.fromkeys(self.names, untouched), self.submission.exercises)
         if result.untouched:
-            result.warnings.append("Untouched: no exercise is attempted. Was it saved first?")
-        shown = self.submission.shown_solved
-        if lost := [name for name, mark in result.marks.items() if name in shown and not mark.ok]:
-            result.warnings.append(
-                f"Saved as solved, but not solved when run afresh: {', '.join(lost)}. "
-                "The answer, or a cell that it needs, may have been changed since."
-            )
-        result.doubts += tuple(mark.doubt for mark in result.marks.values() if mark.doubt)
+            result.warnings.insert(0, "Untouched: no exercise is attempted. Was it saved first?")
         return result
 
     def judged(self, run: Run) -> Result:
@@ -113,13 +103,16 @@ class _Marking:
         """The last right version, or else the last attempt."""
         name, last, doubt = task.name, None, ""
         written = list(run.answers[name])[::-1]
+        counts = run.extras[name] | run.answers[name]
         for answer in list(dict.fromkeys([*written, *reversed(run.extras[name])]))[:MAX_VERSIONS]:
             if monotonic() > self.deadline:
                 doubt = f"Time ran out before `{name}` was judged. Raise --notebook-seconds."
                 last = last or Mark("error", "Time ran out before it was judged.")
                 break
             is_attempt = last is not None and last.status != "unattempted"
-            mark = self.examiner.mark(task, answer, explain=not is_attempt)
+            mark = self.examiner.mark(
+                task, answer, run.first(counts[answer]), explain=not is_attempt
+            )
             if mark.ok:
                 if is_attempt and answer in written:
                     warnings.append(
@@ -131,48 +124,6 @@ class _Marking:
             if not last or (not is_attempt and mark.status != "unattempted"):
                 last = mark
         if not last or last.status == "unattempted":
-            last = self.undefined(run, name) or last
+            last = notes.undefined(self.submission, run, name) or last
         missing = Mark("unattempted", f"The notebook has no function called `{name}`.")
         return replace(last or missing, doubt=doubt)
-
-    def undefined(self, run: Run, name: str) -> Mark | None:
-        """Why the student's definition of this name never took effect, if there is one."""
-        late = dict.fromkeys(run.not_run, "was not run, as the notebook ran out of time")
-        for statement, why in self.own(run.raised | run.stopped | late).items():
-            if name in plan.names_in(statement.text).bound:
-                return Mark("error", f"Its cell {why}.", source=shortened(statement.text))
-        return None
-
-    def own(self, troubles: dict[plan.Statement, str]) -> dict[plan.Statement, str]:
-        shipped = plan.shipped_cells(self.submission.lesson)
-        return {each: why for each, why in troubles.items() if each.cell.strip() not in shipped}
-
-    def note_trouble(self, run: Run, result: Result) -> None:
-        result.warnings += [f"The {_line(each)} {why}." for each, why in run.stopped.items()]
-        if run.not_run:
-            limit = f"{self.limits.notebook_seconds:g} s"
-            result.warnings.append(f"Stopped after {limit}. The cells below that were not run.")
-            if not all(mark.ok for mark in result.marks.values()):
-                result.doubts += (f"Some cells were not run, as it took more than {limit}.",)
-        raised = self.own(run.raised)
-        result.errors = [f"The {_line(each)} {why}." for each, why in raised.items()][:MAX_ERRORS]
-        for name, mark in result.marks.items():
-            if not mark.ok:
-                self.note_cause(name, mark, run, result)
-
-    def note_cause(self, name: str, mark: Mark, run: Run, result: Result) -> None:
-        """An unsolved answer may need a statement that failed, perhaps because of the sandbox."""
-        needed, troubles = {name} | plan.names_in(mark.source).used, run.raised | run.stopped
-        cause = next((each for each in troubles if plan.names_in(each.text).bound & needed), None)
-        note = f"`{name}` is not solved, and the {_line(cause)} {troubles[cause]}." if cause else ""
-        module = re.search(r"No module named '(\w+)'", mark.summary + note)
-        if cause in run.stopped:
-            result.doubts += (note,)
-        elif module and find_spec(module[1]):
-            result.doubts += (f"`{name}` needs `{module[1]}`, which the sandbox does not have.",)
-        elif cause in self.own(troubles):
-            result.warnings.append(note)
-
-
-def _line(statement: plan.Statement) -> str:
-    return f"line `{statement.text.strip().splitlines()[0][:60]}`"

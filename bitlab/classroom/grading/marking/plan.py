@@ -16,7 +16,7 @@ from bitlab.course.lessons import DEMO_TAG, Lesson
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
-# These magics run the Python that follows them. The sandbox has no IPython, so other ones fail.
+# These magics run the Python that follows them. With no IPython, the sandbox skips the others.
 _WRAPPERS = re.compile(r"\A\s*%%(?:capture|time|prun)\b.*|^%time +", re.MULTILINE)
 
 

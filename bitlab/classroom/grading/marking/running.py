@@ -19,25 +19,35 @@ class Answer(NamedTuple):
     place: Place
 
 
+# Each version of an answer, with the number of statements that had run by then.
+Versions = dict[Answer, int]
+
+
 @dataclass
 class Run:
+    statements: Sequence[Statement]
     # For each exercise, its versions in the order that they last appeared from top to bottom.
-    answers: dict[str, dict[Answer, None]]
+    answers: dict[str, Versions]
     # More versions, which count only if they are right: those from running the cells in the
     # student's order, and those made by changing a constant after the check.
-    extras: dict[str, dict[Answer, None]]
+    extras: dict[str, Versions]
     student_id: str = ""
     # Why a statement did not finish. Each text reads on from "the cell".
     raised: dict[Statement, str] = field(default_factory=dict)
     stopped: dict[Statement, str] = field(default_factory=dict)  # by a limit or a crash
     not_run: Sequence[Statement] = ()  # as the notebook's time ran out
 
+    def first(self, count: int) -> list[str]:
+        """The text of so many statements, less any that were stopped."""
+        ran = self.statements[:count]
+        return [each.text for each in ran if each._replace(is_rerun=False) not in self.stopped]
+
 
 def run_notebook(
     statements: Sequence[Statement], names: list[str], start: Callable[[], Process], limits: Limits
 ) -> Run:
     """A statement that ends its sandbox is left out, and the others run again in a new one."""
-    run = Run({name: {} for name in names}, {name: {} for name in names})
+    run = Run(statements, {name: {} for name in names}, {name: {} for name in names})
     deadline, reached = 0.0, 0
     while True:
         with closing(start()) as sandbox:
@@ -54,7 +64,7 @@ def run_notebook(
                 request = {"do": "run", "text": statement.text, "number": number}
                 try:
                     reply = sandbox.ask(request, min(seconds_left, limits.cell_seconds))
-                    _record(reply, statement, statements, run)
+                    _record(reply, number, run)
                 except Ended as why:
                     if isinstance(why, TooBig):  # the last to take memory may not have taken most
                         growth[statement] = int(limits.memory_mb * 10**6) - size
@@ -66,18 +76,20 @@ def run_notebook(
                 return run
 
 
-def _record(
-    reply: Message, statement: Statement, statements: Sequence[Statement], run: Run
-) -> None:
+def _record(reply: Message, number: int, run: Run) -> None:
     """The notebook can write any reply. All that it can do so is to offer its own statements."""
+    statements, statement = run.statements, run.statements[number]
     try:
-        for name, place, numbers, is_extra in reply["found"]:
+        for name, place, numbers, is_same, is_checked in reply["found"]:
             if not isinstance(place, Place) or len(numbers) > len(statements):
                 raise TypeError
-            answer = Answer(tuple(statements[number].text for number in numbers), place)
-            versions = (run.extras if is_extra or statement.is_rerun else run.answers)[name]
+            answer = Answer(tuple(statements[each].text for each in numbers), place)
+            versions = (run.extras if is_checked or statement.is_rerun else run.answers)[name]
+            last = statements[next(reversed(versions.values())) - 1] if versions else None
+            if is_same and last and last.cell == statement.cell:
+                versions.popitem()  # what a constant was halfway through a cell makes no version
             versions.pop(answer, None)
-            versions[answer] = None
+            versions[answer] = number + 1
         run.student_id = str(reply["student_id"])[:200]
         if reply["error"] and not statement.is_rerun:
             run.raised[statement] = str(reply["error"])[:300]

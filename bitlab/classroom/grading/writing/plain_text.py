@@ -38,7 +38,7 @@ def _lines(submission: Submission, result: Result) -> Iterator[str]:
         if mark.status in ("wrong", "error"):
             yield from textwrap.indent(_why(mark), " " * 19).split("\n")
     yield from (
-        f"  Note: {note}" for note in (*submission.warnings, *result.warnings, *result.errors)
+        f"  Note: {note}" for note in (*submission.warnings, *result.warnings, *result.doubts)
     )
 
 
