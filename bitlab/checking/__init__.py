@@ -35,7 +35,7 @@ from bitlab.checking.proving.counterexamples import search
 from bitlab.checking.proving.screening import is_safe, screen
 from bitlab.checking.remote import Answering, Ask, RemoteTrial, first_failure, thorough_cases
 from bitlab.checking.repair.edits import Edit
-from bitlab.checking.repair.messages import NO_RETURN, NOT_BINDS_TIGHTLY, PRINT_FOR_RETURN
+from bitlab.checking.repair.messages import NO_RETURN, PRINT_FOR_RETURN
 from bitlab.checking.repair.proposing import likely_edits
 from bitlab.checking.rules import BITWISE, Rules, review
 from bitlab.checking.running.encoding import decoded, decoded_outcome, encoded, encoded_outcome
@@ -57,7 +57,6 @@ from bitlab.checking.verdict import SOLVED, TITLES, Comparison, Finding, Status,
 __all__ = [
     "ANY_CODE",
     "BITWISE",
-    "NOT_BINDS_TIGHTLY",
     "NO_RETURN",
     "PRINT_FOR_RETURN",
     "PROBE_STEPS",

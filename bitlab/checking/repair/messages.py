@@ -36,10 +36,6 @@ EQUALS_ONE = (
     "AND leaves a bit where it was, so the result is that bit's value, such as 8. It is 1 only "
     "for bit 0. What does the result equal when the bit is off?"
 )
-NOT_BINDS_TIGHTLY = (
-    "`~` is done before a shift, and the shift then brings in 0s on the right, which wipe the "
-    "bits below as well. Which of the two should happen first?"
-)
 COUNTS_FROM_ONE = (
     "A position is off by one. Bits are numbered from 0: bit 0 is worth 1, and bit n is n places "
     "to its left."

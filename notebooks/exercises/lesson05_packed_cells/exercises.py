@@ -1,7 +1,6 @@
 """Lesson 05: packed cells."""
 
 from bitlab.checking import (
-    NOT_BINDS_TIGHTLY,
     Bits,
     Cases,
     Mistake,
@@ -22,6 +21,11 @@ LAYOUTS = ("bitlab.fields", "bitlab.bits")  # the modules that a Layout runs
 NOT_CLEARED = (
     "The old value's 1s are still in the field, mixed with the new value's. "
     "What must happen to the field first?"
+)
+
+NOT_BINDS_TIGHTLY = (
+    "`~` is done before a shift, and the shift then brings in 0s on the right, which wipe the "
+    "bits below as well. Which of the two should happen first?"
 )
 
 
