@@ -1,36 +1,23 @@
-import ast
-from pathlib import Path
+"""What is loaded when. `lint-imports` checks which part may import which."""
+
+import subprocess
+import sys
 
 import pytest
 
-import bitlab
-
-PACKAGE = Path(bitlab.__file__).parent
-AFTER_TOPICS = """
-checking save_and_load draw questions widgets exercises tutor __init__ course classroom cli
-""".split()
-NOT_IN_A_BROWSER = {"signal", "subprocess", "multiprocessing", "concurrent"}
-
-
-def rank(part):
-    return AFTER_TOPICS.index(part) if part in AFTER_TOPICS else -1
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+HEAVY = {"numpy", "anywidget", "z3", "matplotlib"}
+TEACHERS = {"bitlab.classroom", "bitlab.cli"}
 
 
 @pytest.mark.parametrize(
-    "part",
-    sorted(p.stem for p in PACKAGE.iterdir() if p.name != "py.typed" and p.name != "__pycache__"),
+    ("code", "unwanted"),
+    [
+        ("import bitlab", HEAVY | TEACHERS),
+        ("import bitlab; bitlab.Course.in_use.use()", HEAVY | TEACHERS),
+        ("import bitlab.widgets, bitlab.course.progress", TEACHERS),
+    ],
 )
-def test_a_part_imports_only_earlier_ones(part):
-    paths = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
-    names = [name for path in paths for name in imports(path)]
-    assert [n for n in names if n[0] == "bitlab" and n[1:] and rank(n[1]) > rank(part)] == []
-    if rank(part) < rank("course"):
-        assert {name[0] for name in names} & NOT_IN_A_BROWSER == set()
+def test_a_lesson_loads_only_what_it_uses(code, unwanted):
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "bitlab.tutor" in loaded and unwanted.isdisjoint(loaded)
