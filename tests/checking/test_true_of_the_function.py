@@ -198,7 +198,7 @@ def test_two_results_agree_in_a_proof_only_if_they_are_of_one_kind():
 
 
 def test_items_in_any_order_are_still_compared_one_by_one():
-    assert same({0, 1}, [1, 0]) and not same({0}, [0, 0])
+    assert same({0, 1}, [1, 0, 1]) and not same({0, 1}, [1, 0, 1.0])
     assert not same([1, 1], [1, 1.0], any_order=True)
     assert not same([{1: 2}], [{(1, 2)}], any_order=True)
 

@@ -88,8 +88,12 @@ def same(wanted: Any, got: Any, *, any_order: bool = False) -> bool:
         return isinstance(got, int) and wanted == got
     if isinstance(wanted, float):
         return isinstance(got, int | float) and (wanted == got or (wanted != wanted and got != got))
-    if isinstance(wanted, set | frozenset) or (any_order and isinstance(wanted, list | tuple)):
-        return isinstance(got, list | tuple | bytes | set | frozenset) and _same_items(wanted, got)
+    is_collection = isinstance(got, list | tuple | bytes | set | frozenset)
+    if isinstance(wanted, set | frozenset) and is_collection:  # repeats do not matter
+        own = {frozen(item): item for item in wanted}
+        return own.keys() == set(map(frozen, got)) and all(same(own[frozen(i)], i) for i in got)
+    if any_order and isinstance(wanted, list | tuple):
+        return is_collection and _same_items(wanted, got)
     if isinstance(wanted, list | tuple):
         return (
             isinstance(got, list | tuple | bytes)
