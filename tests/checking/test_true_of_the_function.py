@@ -152,7 +152,7 @@ def test_source_is_found_whether_a_cell_was_compiled_whole_or_by_statement():
     ],
 )
 def test_the_metered_copy_behaves_as_the_function_does(cell):
-    assert prove(run_cell(cell)["f"], lambda x: x, x=Bits(4)).status == "proved"
+    assert prove(run_cell(cell)["f"], lambda x: x, x=Bits(4)).ok
     assert prove(run_cell(cell)["f"], lambda x: 0, x=Bits(4)).status == "wrong"
 
 
@@ -163,6 +163,31 @@ def test_results_cached_from_older_code_are_not_proved():
     for pair in itertools.permutations([names["f"], lambda x: 2 * x]):
         verdict = prove(*pair, x=Bits(4))
         assert verdict.status == "passed" and "cache" in verdict.notes[0]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "seen = set()\ndef f(x): return 0 if x in seen else seen.add(x) or x",
+        "def f(x, seen=[]): return seen.append(x) or x * (len(seen) < 99)",
+        "n = 0\ndef f(x):\n    global n\n    n += 1\n    return x * (n < 99)",
+        "def f(x):\n    f.n += 1\n    return x * (f.n < 99)\nf.n = 0",
+        "left = iter(range(99))\ndef f(x): return x * (next(left, None) is not None)",
+        """
+        def made(n=0):
+            def f(x):
+                nonlocal n
+                n += 1
+                return x * (n < 99)
+            return f
+        f = made()
+        """,
+    ],
+)
+def test_a_function_that_remembers_its_calls_is_not_proved_by_trying_each_input_once(cell):
+    for turn in range(2):
+        pair = [run_cell(cell)["f"], lambda x: x]
+        assert prove(*pair[:: 1 - 2 * turn], x=Bits(4)).status in ("passed", "wrong")
 
 
 class Letter(str, enum.Enum):  # noqa: UP042

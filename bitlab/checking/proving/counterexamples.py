@@ -4,9 +4,17 @@ from bitlab.checking.claims import MAX_EFFORT, Claim
 from bitlab.checking.declarations import Exercise
 from bitlab.checking.examples import Examples
 from bitlab.checking.inputs import Product
-from bitlab.checking.proving.obstacles import FILLED_CACHE, NO_INPUTS, NO_SOLVER, TOO_SLOW, Obstacle
+from bitlab.checking.proving.obstacles import (
+    FILLED_CACHE,
+    KEEPS_STATE,
+    NO_INPUTS,
+    NO_SOLVER,
+    TOO_SLOW,
+    Obstacle,
+)
 from bitlab.checking.running import source
 from bitlab.checking.running.guard import Guarded
+from bitlab.checking.running.shared_state import watch_state
 from bitlab.checking.trial import Failure, Trial
 from bitlab.checking.verdict import Status, Verdict
 
@@ -23,6 +31,10 @@ def search(trial: Trial) -> Failure | Verdict:
     is_provable = isinstance(inputs, Product) and not exercise.accept
     tries_all = inputs.is_complete(exercise.effort)
     most_steps = STEPS_PER_CHECK * exercise.effort
+
+    # Trying every input once proves nothing about code that remembers its earlier calls.
+    copies = [trial.guarded, *_reference(exercise)] if tries_all else []
+    kept_state = [watch_state(guarded) for guarded in copies]
 
     tried = 0
     for case in inputs.cases(suspects(trial.guarded), exercise.effort):
@@ -43,8 +55,10 @@ def search(trial: Trial) -> Failure | Verdict:
             return failure
         tried += 1
 
-    if tries_all and tried and _skips_cached_results(trial):
+    if tried and any(guarded.copy.skips_cached_results for guarded in copies):
         return _passed(exercise, f"on all {tried:,} inputs", tried, FILLED_CACHE)
+    if tried > 1 and any(has_changed() for has_changed in kept_state):
+        return _passed(exercise, f"on all {tried:,} inputs", tried, KEEPS_STATE)
     if tries_all and tried:
         only_one = "for the one input" if isinstance(exercise, Claim) else "as it stands"
         return _proved(exercise, f"for all {tried:,} inputs" if tried > 1 else only_one, tried)
@@ -63,11 +77,9 @@ def search(trial: Trial) -> Failure | Verdict:
     return _verdict(exercise, "error", summary, 0, str(obstacle or NO_INPUTS))
 
 
-def _skips_cached_results(trial: Trial) -> bool:
-    exercise, copies = trial.exercise, [trial.guarded]
-    if isinstance(exercise, Claim):
-        copies.append(exercise.guarded(exercise.solution))
-    return any(guarded.copy.skips_cached_results for guarded in copies)
+def _reference(exercise: Exercise) -> list[Guarded]:
+    """In a claim, both functions are the user's."""
+    return [exercise.guarded(exercise.solution)] if isinstance(exercise, Claim) else []
 
 
 def _prove(trial: Trial, *, brief: bool = False) -> Failure | Obstacle | None:

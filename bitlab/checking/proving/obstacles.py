@@ -28,7 +28,7 @@ TOO_SLOW = Obstacle(
 )
 TOO_WIDE = Obstacle("a number has too many bits for the solver", "Keep numbers under 1,000 bits.")
 KEEPS_STATE = Obstacle(
-    "a list or dict outside the function changes between calls", "Make it inside the function."
+    "a value outside the function changes between calls", "Make it inside the function."
 )
 FILLED_CACHE = Obstacle(
     "a cache holds results from earlier calls, and those were not checked",
