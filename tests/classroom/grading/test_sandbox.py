@@ -124,12 +124,15 @@ def test_files_count_towards_the_limit(mechanism, size):
         error_of(sandbox, f"for n in range(10**9): open(str(n), 'wb').write(bytes({size}))")
 
 
-def test_grading_is_isolated_unless_told_otherwise(tmp_path):
+def test_grading_is_isolated_unless_told_otherwise(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TMPDIR", raising=False)
     mine = put(tmp_path, {"mine.txt": "precious"}) / "mine.txt"
     batch = put(tmp_path / "in", {"ada.ipynb": short(f"open({str(mine)!r}, 'w')", RIGHT)})
     for option, left in ([], "precious"), (["--isolate"], "precious"), (["--no-isolate"], ""):
         assert main(["grade", str(batch), f"--out={tmp_path}/out", *PATIENT, *option]) == 0
         assert (mine.read_text(), rows(tmp_path / "out/grades.csv")[1][-1]) == (left, "1")
+    assert {path.name for path in tmp_path.iterdir()} == {"in", "out", "mine.txt"}
 
 
 @pytest.mark.parametrize("command", ["grade --out=out", "check --lesson=02"])

@@ -205,5 +205,5 @@ def _described(error: BaseException) -> str:
     detail = str(error).partition("\n")[0]
     if isinstance(error, SyntaxError):
         detail = f"{error.msg}, at `{(error.text or '').strip()}`"
-    detail = textwrap.shorten(detail, 200, placeholder="...").rstrip(".")
+    detail = textwrap.shorten(detail, 200, placeholder="…").rstrip(".")
     return f"raised {type(error).__name__}{': ' * bool(detail)}{detail}"

@@ -116,6 +116,7 @@ def confine(readable: Sequence[str], memory_mb: float) -> None:
     _libc("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _limit_files(readable)
     _limit_system_calls()
+    sys.modules["matplotlib"] = None  # type: ignore[assignment]  # it needs folders and a thread
 
 
 def _limit_files(readable: Sequence[str]) -> None:

@@ -16,7 +16,6 @@ import psutil
 
 from bitlab.classroom.grading.sandbox.launch import Launch
 from bitlab.classroom.homework.assignment import write_files
-from bitlab.course.writing import writing_to
 from bitlab.errors import CourseError
 
 POLL_SECONDS = 0.05
@@ -60,8 +59,10 @@ class Process:
             raise
 
     def _start(self, launch: Launch, files: Mapping[Path, bytes]) -> None:
-        with writing_to(Path(os.getenv("TMPDIR", "the temporary folder"))):
+        try:
             temporary = tempfile.TemporaryDirectory(prefix="bitlab-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise CourseError(f"cannot make a temporary folder: {error.strerror}.") from None
         self._folder = Path(self._cleanup.enter_context(temporary)).resolve()
         write_files(files, self._folder)
         self._given_bytes = self._file_bytes()
