@@ -148,11 +148,15 @@ def exercise_of(cell: NotebookNode) -> str | None:
     return name
 
 
-def helps_with(cell: NotebookNode) -> str | None:
-    """The exercise whose hint or solution this cell offers, if it is a help cell."""
+def asks_about(cell: NotebookNode) -> str | None:
+    """The exercise whose hint or solution this cell calls for, even in a comment."""
     call = re.search(r'^#? ?(?:hint|solution)\("(\w+)"\)', cell.source, re.MULTILINE)
-    is_ours = cell.source.startswith("# Stuck?")  # an author's own cell may call `hint` too
-    return call[1] if call and is_ours and cell.cell_type == "code" else None
+    return call[1] if call and cell.cell_type == "code" else None
+
+
+def helps_with(cell: NotebookNode) -> str | None:
+    """Its exercise, if this is a help cell that `build` wrote. An author's may call `hint` too."""
+    return asks_about(cell) if cell.source.startswith("# Stuck?") else None
 
 
 def solved(notebook: NotebookNode, course: Course = BUILT_IN) -> NotebookNode:

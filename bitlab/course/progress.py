@@ -9,7 +9,7 @@ from bitlab import fingerprint
 from bitlab.checking import SOLVED
 from bitlab.course import saved
 from bitlab.course.folder import lessons_in
-from bitlab.course.lessons import Lesson, exercise_of, helps_with, lessons
+from bitlab.course.lessons import Lesson, asks_about, exercise_of, lessons
 from bitlab.course.revisions import Revision
 from bitlab.draw.markup import Picture
 from bitlab.draw.progress import LessonProgress, course_map
@@ -51,7 +51,7 @@ def _why_unchecked(standing: LessonProgress, notebook: NotebookNode) -> list[str
     missed = (
         position
         for position, cell in enumerate(code)
-        if not (saved.ran_at(cell) or helps_with(cell))
+        if not (saved.ran_at(cell) or asks_about(cell))
         and unchecked & fingerprint.names_used(cell.source)
     )
     for cell, following in pairwise(code[: max(missed, default=0) + 1]):

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 from bitlab import fingerprint
-from bitlab.course.lessons import helps_with
+from bitlab.course.lessons import asks_about
 from bitlab.course.stored import keep_pictures
 
 
@@ -26,7 +26,7 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     with client.setup_kernel():
         for index, cell in code_cells:
             cell.outputs, cell.execution_count = [], None
-            if not helps_with(cell):
+            if not asks_about(cell):
                 client.execute_cell(cell, index)
             elif fingerprint.statements(cell.source):  # an author's, which later cells may need
                 client.execute_cell(cell, index)

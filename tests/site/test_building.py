@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from bitlab.classroom.export import site as building
-from bitlab.classroom.site import downloads
+from bitlab.classroom.site import downloads, runtime
 from bitlab.cli import main
 from bitlab.errors import CourseError
 from tests.site.visitor import host
@@ -36,7 +35,7 @@ def test_a_folder_with_files_in_it_is_left_alone(tmp_path, capsys):
 
 @pytest.mark.parametrize(("installed", "advice"), [(None, "--extra site"), (True, "Node.js")])
 def test_a_missing_tool_is_named(installed, advice, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(building, "find_spec", lambda _: installed)
+    monkeypatch.setattr("bitlab.classroom.site.find_spec", lambda _: installed)
     monkeypatch.setenv("PATH", str(tmp_path))
     assert main(["export", "site", str(tmp_path / "out")]) == 1
     assert advice in capsys.readouterr().err
@@ -55,7 +54,7 @@ def test_a_failed_download_leaves_no_site(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.site
 def test_a_wheel_with_another_hash_is_refused(tmp_path, monkeypatch):
-    wheel = building.runtime.write_wheel({"a.py": b""}, tmp_path)
+    wheel = runtime.write_wheel({"a.py": b""}, tmp_path)
     pin = "==".join(wheel.name.split("-")[:2])
     monkeypatch.setattr(downloads, "PINS", {"at_start": {pin: "0" * 64}})
     monkeypatch.setenv("PIP_NO_INDEX", "1")

@@ -73,6 +73,7 @@ class _Marking:
         else:
             untouched = Mark("unattempted", "It is as it was handed out.")
             result = Result(dict.fromkeys(self.names, untouched), self.submission.exercises)
+        notes.note_lost_verdicts(self.submission, result)
         if result.untouched:
             result.warnings.insert(0, "Untouched: no exercise is attempted. Was it saved first?")
         return result

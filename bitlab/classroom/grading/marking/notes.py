@@ -53,6 +53,10 @@ def add_notes(submission: Submission, run: Run, result: Result, limits: Limits) 
             result.marks[name] = replace(mark, doubt=mark.doubt or doubt)
         elif cause in _own(submission, troubles):
             result.warnings.append(f"`{name}` is not solved. {why}")
+
+
+def note_lost_verdicts(submission: Submission, result: Result) -> None:
+    unsolved = (name for name, mark in result.marks.items() if not mark.ok)
     if lost := [name for name in unsolved if name in submission.shown_solved]:
         names = ", ".join(lost)
         result.warnings.append(f"Saved as solved, but not solved when run afresh: {names}.")
