@@ -4,6 +4,8 @@ Those statements are a small program. It is judged in another sandbox, so nothin
 notebook does here, such as replacing the checker, can change a mark.
 """
 
+import __future__
+
 import ast
 import dis
 import hashlib
@@ -57,7 +59,8 @@ def _fresh_names(on_check: Callable[[Function, Any], None], on_id: Function) -> 
 def _compiled(text: str, number: int) -> CodeType:
     file = f"<statement {number}>"
     linecache.cache[file] = len(text), None, io.StringIO(f"{text}\n").readlines(), file
-    return compile(text, file, "exec")
+    # Annotations are not evaluated, as on Python 3.14, so that every sandbox gives the same marks.
+    return compile(text, file, "exec", __future__.annotations.compiler_flag)
 
 
 def rebuilt(program: Sequence[str], place: Place) -> Function:

@@ -123,5 +123,7 @@ def _split(source: str, wanted: set[str]) -> Iterator[str]:
         elif node.col_offset or (following and following.lineno == node.end_lineno):  # a; b
             yield ast.get_source_segment(python, node) or ""
         else:
-            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-            yield "\n".join(lines[first - 1 : node.end_lineno])
+            first = node.lineno - 1
+            if decorators := getattr(node, "decorator_list", None):
+                first = next(n for n in reversed(range(decorators[0].lineno)) if "@" in lines[n])
+            yield "\n".join(lines[first : node.end_lineno])
