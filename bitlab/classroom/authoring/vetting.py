@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from random import Random
 from typing import Any
@@ -69,12 +70,13 @@ def _exercise_faults(exercise: Exercise) -> Iterator[Fault]:
     unanswered = run_as_cell(exercise.unanswered_source).get(exercise.name)
     if not unanswered or judge(unanswered, exercise).status != "unattempted":
         yield exercise, f"its starter or stub must end with a def {exercise.name} that fails."
+    without_repair = replace(exercise, is_about_code=False)  # a listed message needs none
     for number, mistake in enumerate(exercise.mistakes, start=1):
-        verdict = judge(mistake.function, exercise)
+        verdict = judge(mistake.function, without_repair)
         if verdict.ok:
             yield mistake.function, f"mistake {number} is right on every input that is tried."
         elif verdict.mistake != mistake.message:
-            told = verdict.mistake or verdict.summary
+            told = judge(mistake.function, exercise).mistake or verdict.summary
             yield mistake.function, f"mistake {number} is not recognised. A learner reads: {told}"
 
 
