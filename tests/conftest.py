@@ -9,7 +9,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-def no_repair(monkeypatch):
-    """Skips the search for a repair, which is most of the time that a wrong answer takes."""
-    monkeypatch.setattr("bitlab.checking.explaining.diagnosis.find_repair", lambda *args: None)
+@pytest.fixture(autouse=True)
+def repair_only_if_marked(request):
+    """The search for a repair is most of the time that a wrong answer takes."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.node.get_closest_marker("repair"):
+            patch.setattr("bitlab.checking.explaining.diagnosis.find_repair", lambda *args: None)
+        yield

@@ -45,6 +45,7 @@ def patterns(layout):
     return st.builds(layout.pack, **{f.name: field(f.width) for f in layout})
 
 
+@pytest.mark.slow
 def test_every_float16_agrees_with_numpy():
     assert [p for p in range(1 << 16) if not agrees_with_numpy(FLOAT16, p)] == []
 

@@ -25,6 +25,7 @@ def collect(save, part):
     return save | part
 
 
+@pytest.mark.repair
 def test_the_exercise_is_found_by_the_functions_name_or_is_named(capsys):
     assert check(collect).status == "proved"
     wrong = check(lambda a, b: a + b, "collect")

@@ -24,6 +24,7 @@ def test_any_failing_input_passes(result):
     assert verdict_on(result).ok
 
 
+@pytest.mark.repair
 def test_a_near_miss_is_told_what_the_suspect_gave_and_is_not_mended():
     verdict = verdict_on("4, 1")
     assert "`add_bit(4, 1)` is `6`, as it should be" in verdict.summary

@@ -7,6 +7,7 @@ from tests.checking import answers
 from tests.checking.answers import halve, halves, is_on, lowest, positions, turn_on, verdict_on
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("exercise", "source"),
     [
@@ -49,6 +50,7 @@ def test_a_generator_that_yields_one_list_over_and_over_is_read_as_a_caller_woul
     assert verdict_on(rows, source).got == [[1], [1]]
 
 
+@pytest.mark.repair
 def test_where_many_results_are_right_a_missing_return_does_not_reveal_one():
     @answers.declare({"n": Whole(2, 3)}, accept=lambda got, n: None)
     def secret(n):

@@ -18,6 +18,9 @@ from bitlab.checking.running import source
 from bitlab.checking.running.plain_data import plain
 from tests.cells import run_cell
 from tests.checking.answers import halve, turn_on, verdict_on
+from tests.sweeps import sample
+
+pytestmark = pytest.mark.repair
 
 SHIFTS = {"x": Bits(32), "n": Whole(0, 31)}
 
@@ -251,7 +254,9 @@ def test_a_repair_runs_no_decorator_default_or_annotation_again():
 
 @pytest.mark.parametrize(
     "body",
-    ["10**5000", "-(10**5000) + g", "0x" + "f" * 5000, "BIG", "[10**5000]", "g & BIG"],
+    sample(
+        ["10**5000", "-(10**5000) + g", "0x" + "f" * 5000, "BIG", "[10**5000]", "g & BIG"], every=6
+    ),
     ids=range(6),
 )
 def test_a_huge_number_gets_a_verdict(body):

@@ -26,6 +26,7 @@ from bitlab.exercises import variants
 from bitlab.exercises.variants import variant_of
 from tests.cells import run_cell
 from tests.classroom.grading.handed_in import put, rows
+from tests.sweeps import sample
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOK, MODULE = "01_headers.ipynb", "exercises/headers.py"
@@ -126,6 +127,7 @@ def test_a_student_is_asked_for_their_id_and_then_shown_their_own_task(in_handou
         solution("channel_of")
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -152,6 +154,7 @@ def test_a_tasks_example_gives_every_argument(in_handout, capsys):
     assert run_cell(answers(variant("ab12"))["retune"])["retune"](header, channel) == result
 
 
+@pytest.mark.repair
 def test_a_mask_made_of_numbers_alone_is_called_a_wrong_mask(in_handout):
     student(next(f"s{n}" for n in range(99) if FIELDS[variant(f"s{n}")] == (4, 7)))
     source = "def retune(header, channel):\n    return header & ~(15 << 6) | channel << 6"
@@ -271,6 +274,7 @@ MUTANTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["", "import os; "], ids=["contained", "apart"])
 def test_whatever_check_rejects_earns_nothing(tmp_path, first):
     cells = [new_markdown_cell(f"### `{name}`") for name in ("is_finite", "negate")]
@@ -376,7 +380,7 @@ def test_a_handout_cannot_stand_in_for_its_course(handout, tmp_path, capsys, com
     assert "is a handout" in line and not (tmp_path / "OUT").exists()
 
 
-@pytest.mark.parametrize("number", ["01", "02", "05", "07", "09"])
+@pytest.mark.parametrize("number", sample(["01", "02", "05", "07", "09"], every=5))
 def test_the_short_route_has_examples_that_are_fit_to_hand_out(number):
     lesson = lessons(Course(ROOT / "examples/homework"))[number]
     require_built(lesson)

@@ -15,6 +15,7 @@ from bitlab.course.merging import ELSEWHERE, MAY_FAIL, merge, text_digest
 from tests.cells import run_cell
 from tests.course.released import solved_first_revision
 from tests.course.test_merging import cell, notebook, sources
+from tests.sweeps import sample
 
 NAMES = "abcde"
 RIGHT = {name: [x * 3 + n for x in range(4)] for n, name in enumerate(NAMES)}
@@ -149,7 +150,9 @@ def update(cells, into):
     return merge(notebook(*cells), notebook(*into), HANDED_OUT)
 
 
-@pytest.mark.parametrize("seeds", [range(n, n + 50) for n in range(0, 150, 50)], ids=str)
+@pytest.mark.parametrize(
+    "seeds", sample([range(n, n + 50) for n in range(0, 150, 50)], every=3), ids=str
+)
 def test_answers_still_pass_after_random_edits_and_a_heavy_revision(seeds):
     passed = 0
     for seed in seeds:

@@ -21,11 +21,18 @@ def test_it_has_hints_and_mistakes_with_messages_of_their_own(exercise):
     assert len({mistake.message for mistake in exercise.mistakes}) == len(exercise.mistakes)
 
 
-@each_exercise
-@pytest.mark.parametrize(
-    "odd", [None, "<b>x</b>", -(1 << 20_000), [[], [None]], 0.5, {1: 2}], ids=type
-)
+def odd_results():
+    """Each exercise meets them all. The search for a repair follows one, taken in turn."""
+    odd = [None, "<b>x</b>", -(1 << 20_000), [[], [None]], 0.5, {1: 2}]
+    for n, exercise in enumerate(EXERCISES.values()):
+        for i, value in enumerate(odd):
+            marks = [pytest.mark.repair] if i == n % len(odd) else []
+            name = f"{exercise.name}-{type(value).__name__}"
+            yield pytest.param(exercise, value, marks=marks, id=name)
+
+
 @pytest.mark.slow
+@pytest.mark.parametrize(("exercise", "odd"), [*odd_results()])
 def test_an_odd_result_gets_a_verdict_in_plain_text(exercise, odd):
     verdict = check(lambda *args: odd, exercise.name)
     assert not verdict.ok

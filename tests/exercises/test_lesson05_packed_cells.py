@@ -39,6 +39,7 @@ def test_a_message_about_results_fits_any_spelling(name, body, message):
     assert message in verdict_on(name, body).mistake
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("name", "body", "syntax"),
     [

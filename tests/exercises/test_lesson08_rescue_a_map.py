@@ -39,6 +39,7 @@ def test_other_right_answers_pass(source):
     assert verdict_on(source).ok
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("source", "message"),
     [

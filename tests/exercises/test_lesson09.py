@@ -7,6 +7,7 @@ from bitlab.checking import judge
 from bitlab.course.lessons import lessons
 from bitlab.exercises import catalogue
 from tests.cells import run_cell
+from tests.sweeps import sample
 
 
 def lesson_cell(function):
@@ -48,12 +49,16 @@ def test_a_slip_in_real_code_is_recognised(name, old, new, message):
     assert message in verdict_on(name, changed(name, old, new)).mistake
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("name", "old", "new", "line"),
-    [
-        ("tree_height", 'if tree == "leaf"', "if False", "if False:"),
-        ("tree_endings", "1 <= ones", "ones", "if ones <= branches:"),
-    ],
+    sample(
+        [
+            ("tree_height", 'if tree == "leaf"', "if False", "if False:"),
+            ("tree_endings", "1 <= ones", "ones", "if ones <= branches:"),
+        ],
+        every=2,
+    ),
 )
 def test_a_recursion_that_never_ends_is_shown_its_faulty_test(name, old, new, line):
     said = str(verdict_on(name, changed(name, old, new)))
@@ -78,6 +83,7 @@ def test_unranking_may_use_the_lessons_cached_ways():
     assert verdict_on("tree_at_rank", lesson_cell("ways"), answer).ok
 
 
+@pytest.mark.repair
 def test_unranking_by_listing_is_told_that_it_is_slow():
     listing = "def tree_at_rank(n, index): return list(tree_endings(n, 1))[index]"
     verdict = verdict_on("tree_at_rank", catalogue()["tree_endings"].solution_source, listing)

@@ -68,7 +68,12 @@ WRONG = [
         "gave 0, not 5",
     ),
     ("are_dealt", "return all(n in tiles for n in used)", "not how many times"),
-    ("tiles_in", "return [t for n, t in enumerate(tiles) if mask & 1 << n == 1]", "only for bit 0"),
+    pytest.param(
+        "tiles_in",
+        "return [t for n, t in enumerate(tiles) if mask & 1 << n == 1]",
+        "only for bit 0",
+        marks=pytest.mark.repair,
+    ),
     (
         "mask_splits",
         "return [(1 << n, mask ^ 1 << n) for n in range(6) if mask >> n & 1]",

@@ -49,6 +49,7 @@ def test_other_right_answers_pass(name, body):
     assert verdict_on(name, body).ok
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("name", "body", "says"),
     [

@@ -43,6 +43,7 @@ def test_a_solution_gives_what_the_library_gives(name):
     assert [solution(name)(*args) for args in calls] == [LIBRARY[name](*args) for args in calls]
 
 
+@pytest.mark.slow
 def test_every_code_point_is_encoded_measured_and_decoded_as_python_does():
     encode, length, decode = map(solution, ("utf8_bytes", "utf8_length", "utf8_code"))
     for code in itertools.chain(range(0xD800), range(0xE000, 0x110000)):

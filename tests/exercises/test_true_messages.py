@@ -37,6 +37,7 @@ def test_an_answer_with_other_code_gets_no_listed_message(name, source):
     assert verdict.mistake not in [mistake.message for mistake in catalogue()[name].mistakes]
 
 
+@pytest.mark.repair
 def test_an_or_written_without_the_operator_is_told_only_of_its_result():
     verdict = verdict_on(
         "with_color", "def with_color(cell, color): return (cell & ~color) + color"

@@ -10,6 +10,7 @@ import pytest
 from bitlab.course.lessons import DEMO_TAG, FORMAT, NOTEBOOKS, exercise_of, lessons, solved
 from bitlab.course.refresh import execute
 from bitlab.exercises import catalogue, exercises_of, predictions
+from tests.sweeps import sample
 
 MAX_LINE = 74  # what a cell shows in a 1024-pixel window, beside the file browser
 
@@ -100,7 +101,7 @@ def test_its_code_fits_a_narrow_window(lesson):
     assert [line for text in sources for line in text.splitlines() if len(line) > MAX_LINE] == []
 
 
-@each_lesson
+@pytest.mark.parametrize("lesson", sample(lessons().values(), every=8), ids=lambda each: each.id)
 def test_solved_it_runs_passes_every_check_and_drives_its_toys(lesson):
     notebook = execute(solved(lesson.read()), NOTEBOOKS)
     found = verdicts(notebook)

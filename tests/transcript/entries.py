@@ -23,7 +23,6 @@ HERE = Path(__file__).parent
 OUR_ANSWERS = HERE.parent.parent / "benchmarks" / "answers" / "course.json"
 SHARED = HERE / "shared"  # verdicts on answers that are not ours to publish
 QUOTING_THE_ANSWER = ("broke at", "underlined", "repair")
-FROM_THE_REPAIR = ("lead", "underlined", "repair")
 
 
 @dataclass(frozen=True)
@@ -134,12 +133,6 @@ def recorded(file):
     """Each entry's text, by its title."""
     parts = re.split(r"^(?=## )", file.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]
     return {part[3:].partition("\n")[0]: part.rstrip("\n") + "\n" for part in parts}
-
-
-def without_repair(text):
-    return re.sub(
-        rf"^({'|'.join(FROM_THE_REPAIR)}):.*\n(?:  .*\n|\n)*", "", text, flags=re.MULTILINE
-    )
 
 
 def record(file):

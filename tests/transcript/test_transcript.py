@@ -8,25 +8,23 @@ import sys
 import pytest
 
 from bitlab.checking import is_stub
-from tests.transcript.entries import HERE, PYTHON, entries, recorded, without_repair
+from tests.sweeps import slow
+from tests.transcript.entries import HERE, PYTHON, entries, recorded
+
+pytestmark = pytest.mark.repair
 
 RECORD_AGAIN = "if this change is meant, run: python -m tests.transcript"
+FIRST_MISTAKES = {entry.exercise.lesson: entry for entry in reversed(entries()) if entry.mistake}
 
 
-def each(*kinds):
-    chosen = [entry for entry in entries() if entry.kind in kinds]
+def each(kind, is_slow=lambda entry: False):
+    chosen = [slow(entry) if is_slow(entry) else entry for entry in entries() if entry.kind == kind]
     return pytest.mark.parametrize("entry", chosen, ids=lambda e: f"{e.exercise.lesson} {e.title}")
 
 
-def assert_as_recorded(entry, verdict, part=lambda text: text):
+def assert_as_recorded(entry, verdict):
     if sys.version_info[:2] == PYTHON:
-        assert part(entry.text(verdict)) == part(recorded(entry.file)[entry.title]), RECORD_AGAIN
-
-
-def assert_has_its_own_message(entry, verdict):
-    assert verdict.status in ("wrong", "error")
-    assert verdict.mistake == entry.mistake.message
-    assert verdict.counterexample is not None
+        assert entry.text(verdict) == recorded(entry.file)[entry.title], RECORD_AGAIN
 
 
 def test_the_transcript_lists_what_the_course_has():
@@ -53,19 +51,12 @@ def test_a_bug_hunt_starts_unattempted_and_shows_its_symptom(entry):
     assert_as_recorded(entry, verdict)
 
 
-@each("mistake")
-@pytest.mark.usefixtures("no_repair")
-def test_a_listed_mistake_fails_with_its_own_message(entry):
+@each("mistake", is_slow=lambda entry: entry is not FIRST_MISTAKES[entry.exercise.lesson])
+def test_a_listed_mistake_gets_its_own_message_and_its_repair(entry):
     verdict = entry.verdict()
-    assert_has_its_own_message(entry, verdict)
-    assert_as_recorded(entry, verdict, without_repair)
-
-
-@pytest.mark.slow
-@each("mistake")
-def test_a_listed_mistake_gets_its_repair(entry):
-    verdict = entry.verdict()
-    assert_has_its_own_message(entry, verdict)
+    assert verdict.status in ("wrong", "error")
+    assert verdict.mistake == entry.mistake.message
+    assert verdict.counterexample is not None
     assert_as_recorded(entry, verdict)
 
 

@@ -6,6 +6,7 @@ from bitlab.checking import Bits, Whole
 from bitlab.exercises import catalogue
 from bitlab.widgets.driver import Driver
 from bitlab.widgets.offers import offers
+from tests.sweeps import sample
 from tests.toys import TOYS, play, toy_names, widget_classes
 
 STEPS = 80
@@ -50,7 +51,7 @@ def test_right_answers_are_asked_only_what_their_exercises_allow(toy, names, mon
 
 
 @pytest.mark.parametrize(
-    ("toy", "name"), [(toy, name) for toy in TOYS for name in exercises_in(toy)]
+    ("toy", "name"), sample([(toy, name) for toy in TOYS for name in exercises_in(toy)], every=4)
 )
 def test_no_wrong_answer_breaks_a_toy(toy, name, names):
     mistakes = [mistake.function for mistake in catalogue()[name].mistakes]

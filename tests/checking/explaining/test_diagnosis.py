@@ -27,6 +27,7 @@ def test_a_message_about_results_fits_any_code():
     assert verdict_on(adding, "lambda a, b: a - -(1 << b)").mistake == "Foreseen."
 
 
+@pytest.mark.repair
 def test_a_listed_mistake_with_a_pattern_needs_that_code():
     sizes = listing(is_on, lambda x, n: x >= 1 << n, shows="x >= _")
     verdict = verdict_on(sizes, "lambda a, b: a >= 2**b")
@@ -92,6 +93,7 @@ def test_an_explicit_none_is_not_a_missing_return():
     assert verdict.mistake != messages.NO_RETURN
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     ("exercise", "source", "shared"),
     [
@@ -108,6 +110,7 @@ def test_with_no_cause_a_verdict_says_what_the_failures_share(exercise, source, 
     assert shared in verdict.notes[0]
 
 
+@pytest.mark.repair
 def test_failures_that_share_nothing_get_no_guess():
     verdict = verdict_on(turn_on, "lambda x, n: x * 77 % 1013")
     assert (verdict.mistake, verdict.notes, verdict.repair) == (None, (), None)

@@ -7,6 +7,7 @@ from bitlab.checking.proving.proof import Proof
 from bitlab.checking.proving.solver import RESOURCE_LIMIT
 from bitlab.exercises import catalogue
 from tests.checking.answers import halves, low_28, ones, turn_off, turn_on, verdict_on
+from tests.sweeps import sample
 
 NEEDLE = 0x9E37_79B9_7F4A_7C15
 # Written so that the needle is not among the function's constants.
@@ -42,15 +43,18 @@ def test_ordinary_python_is_proved(exercise, source):
 
 @pytest.mark.parametrize(
     "source",
-    [
-        "def f(x): return x and (x & 1) + f(x >> 1)",
-        "T = [bin(b).count('1') for b in range(256)]\n"
-        "f = lambda x: sum(T[x >> s & 255] for s in range(0, 64, 8))",
-        "lambda x: len([n for n in range(64) if x >> n & 1])",
-        "import numpy as np\nf = lambda x: np.bitwise_count(np.uint64(x))",
-        "import functools\n@functools.cache\ndef f(x): return x and (x & 1) + f(x >> 1)",
-        "def f(x):\n    assert isinstance(x, int)\n    return x.bit_count()",
-    ],
+    sample(
+        [
+            "def f(x): return x and (x & 1) + f(x >> 1)",
+            "T = [bin(b).count('1') for b in range(256)]\n"
+            "f = lambda x: sum(T[x >> s & 255] for s in range(0, 64, 8))",
+            "lambda x: len([n for n in range(64) if x >> n & 1])",
+            "import numpy as np\nf = lambda x: np.bitwise_count(np.uint64(x))",
+            "import functools\n@functools.cache\ndef f(x): return x and (x & 1) + f(x >> 1)",
+            "def f(x):\n    assert isinstance(x, int)\n    return x.bit_count()",
+        ],
+        every=3,
+    ),
 )
 def test_what_cannot_be_followed_passes_with_a_count(source):
     verdict = verdict_on(ones, source)

@@ -23,6 +23,8 @@ from tests.checking.answers import (
     verdict_on,
 )
 
+pytestmark = pytest.mark.repair
+
 
 def underlined(verdict):
     lines = (line for finding in verdict.findings for line in finding.lines)
@@ -183,6 +185,7 @@ def test_of_two_repairs_the_one_nearer_to_the_solution_is_named():
     assert "&" not in underlined(verdict_on(has_part, "lambda save, part: (save & part) == save"))
 
 
+@pytest.mark.slow
 def test_a_verdict_repeats():
     source = body("def f(x):", "n = 1", "while x > 1:", "  n += x & 1", "  x >>= 2", "return n")
     assert str(verdict_on(ones, source)) == str(verdict_on(ones, source))

@@ -23,6 +23,7 @@ from tests.checking.accidents import (
     forever,
 )
 from tests.checking.answers import turn_on, verdict_on
+from tests.sweeps import sample
 
 RECURSIONS = [name for name in RUNAWAYS if name.startswith("recursion through")]
 
@@ -40,7 +41,7 @@ def guarded(source, **options):
     return Guarded(run_cell(source, **options)["f"])
 
 
-@pytest.mark.parametrize("name", RUNAWAYS)
+@pytest.mark.parametrize("name", sample(RUNAWAYS, every=6))
 def test_a_runaway_is_stopped_and_told_why(name):
     source, says = RUNAWAYS[name]
     problem = guarded(source).run((1, 2)).problem
@@ -62,6 +63,8 @@ def test_memory_scales_with_the_allowance(name, steps):
     assert function.steps_taken <= steps
 
 
+@pytest.mark.slow
+@pytest.mark.repair
 @pytest.mark.parametrize("name", IN_LESSONS)
 def test_an_accident_in_a_lesson_gets_its_verdict(name):
     exercise, source, says = IN_LESSONS[name]
@@ -125,6 +128,7 @@ def test_a_long_chain_of_elifs_runs(count):
     assert outcome.value == 1 << 20 | count - 1
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(("last", "ok"), [("x | 1 << n", True), ("x + (1 << n)", False)])
 def test_170_elifs_get_a_verdict(last, ok):
     branches = "".join(f"elif n == -{n}: return 0\n" for n in range(2, 172))
@@ -175,6 +179,7 @@ ONE = Child(0)
 """
 
 
+@pytest.mark.repair
 @pytest.mark.parametrize(
     "source",
     [

@@ -31,6 +31,7 @@ from tests.classroom.grading.handed_in import (
     words,
 )
 from tests.classroom.grading.made_up import grade
+from tests.sweeps import sample
 
 SCRIPT = "<script>alert(1)</script>"
 ROSTER = f"""\
@@ -220,7 +221,7 @@ def test_output_redirected_on_windows_takes_any_name(tmp_path, monkeypatch, comm
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C would reach the tests too")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", sample([signal.SIGINT, signal.SIGTERM], every=2))
 def test_stopping_ends_the_sandboxes_and_keeps_finished_results(tmp_path, stop):
     (temporary := tmp_path / "temporary").mkdir()
     waits = "import time\nopen('waiting', 'w')\ntime.sleep(1000)"

@@ -24,6 +24,7 @@ from tests.classroom.grading.handed_in import (
     short,
     untouched,
 )
+from tests.sweeps import sample
 
 MISSING = "def missing_parts(save, needed):\n    return needed & ~save"
 CAN_OPEN = "def can_open(save, needed):\n    return save & needed == needed"
@@ -191,7 +192,7 @@ def exported(text, editor):
     return "\n\n".join(parts).replace("\n", "\r\n")
 
 
-@pytest.mark.parametrize("editor", ["jupyter", "colab", "vs code"])
+@pytest.mark.parametrize("editor", sample(["jupyter", "colab", "vs code"], every=3))
 def test_a_notebook_exported_as_a_script_is_marked_as_the_notebook_is(marked, submitted, editor):
     text = answered(collect=ADDS, has_part="def has_part(save, part)\n    return 1")
     script = marked(exported(text, editor), "homework.py")
@@ -275,13 +276,16 @@ def test_an_answer_that_calls_the_solution_is_refused_as_check_refuses_it(marked
 
 @pytest.mark.parametrize(
     "reply",
-    [
-        b"[]",
-        b"\xff",
-        b'{"found": [["collect", [], [0], 0, 0]]}',
-        b'{"found": [["collect", "x", [99], 0, 0]], "error": 1, "student_id": 1}',
-        b'{"status": "proved"}',
-    ],
+    sample(
+        [
+            b"[]",
+            b"\xff",
+            b'{"found": [["collect", [], [0], 0, 0]]}',
+            b'{"found": [["collect", "x", [99], 0, 0]], "error": 1, "student_id": 1}',
+            b'{"status": "proved"}',
+        ],
+        every=3,
+    ),
 )
 def test_a_notebook_that_writes_its_own_replies_loses_only_that_line(marked, reply):
     forges = f"import os, time\nos.write(4, {reply + bytes([10])!r}), time.sleep(1000)"

@@ -116,6 +116,7 @@ def statuses(workflow, folder):
     return [subprocess.run(each, shell=True, cwd=folder, env=env).returncode for each in commands]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the workflows run on Linux")
 def test_the_workflows_commands_tell_good_from_bad(own_course, tmp_path):
     student = put(tmp_path / "student", {"02_save_file.ipynb": untouched()})
