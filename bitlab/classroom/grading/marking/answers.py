@@ -60,7 +60,8 @@ def _compiled(text: str, number: int) -> CodeType:
     file = f"<statement {number}>"
     linecache.cache[file] = len(text), None, io.StringIO(f"{text}\n").readlines(), file
     # Annotations are not evaluated, as on Python 3.14, so that every sandbox gives the same marks.
-    return compile(text, file, "exec", __future__.annotations.compiler_flag)
+    code: CodeType = compile(text, file, "exec", __future__.annotations.compiler_flag)
+    return code
 
 
 def rebuilt(program: Sequence[str], place: Place) -> Function:
