@@ -41,6 +41,7 @@ class Server:
     def __init__(self, folder, info):
         self.folder, self.info = folder, info
         self.url, self.token = info["url"], info["token"]
+        self.shared_notebook = None  # its kernel runs until the server stops
 
     def api(self, path, method="GET"):
         request = urllib.request.Request(
@@ -63,7 +64,8 @@ class Server:
 
     def stop_kernels(self):
         for session in self.api("sessions"):
-            self.api(f"sessions/{session['id']}", "DELETE")
+            if session["path"] != self.shared_notebook:
+                self.api(f"sessions/{session['id']}", "DELETE")
 
 
 @contextmanager
@@ -102,6 +104,7 @@ def serve(home, *folder):
         yield server
     finally:
         if server:
+            server.shared_notebook = None
             server.stop_kernels()
         process.terminate()
         process.wait(30)
@@ -124,6 +127,18 @@ class Lab:
     def blank(self):
         """Open a new, empty notebook."""
         return self.open(self.server.new_notebook())
+
+    def clear(self):
+        """Delete the open notebook's cells, and its kernel's variables."""
+        self.run("%reset -f")
+        self.page.evaluate(
+            f"""() => {{
+                const model = {PANEL}.content.model.sharedModel;
+                model.deleteCellRange(0, model.cells.length);
+            }}"""
+        )
+        expect(self.cells).to_have_count(1)  # Lab puts an empty cell into an empty notebook
+        return self
 
     def open_solved(self, lesson):
         """Open a solved copy of a lesson, with the lesson's stored outputs."""
@@ -196,6 +211,9 @@ class Lab:
 
     def save(self):
         self.page.evaluate(f"async () => {{ await {PANEL}.context.save() }}")
+
+    def theme(self):
+        return self.page.evaluate("document.body.dataset.jpThemeName").removeprefix("JupyterLab ")
 
     def use_theme(self, theme):
         """Switch to "Light" or "Dark"."""

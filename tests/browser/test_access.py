@@ -19,13 +19,15 @@ hint(each.name)
 solution(each.name)
 """
 
-SERIOUS_VIOLATIONS = """async () => {
+SERIOUS_VIOLATIONS = """async (onlyColors) => {
     // axe skips the contrast of text that Lab's panels clip, which is all but one screen.
     const scroller = document.querySelector(".jp-NotebookPanel .jp-WindowedPanel-outer");
     for (let e = scroller.parentElement; e; e = e.parentElement) e.style.overflow = "visible";
     // Off by default in some versions: a control's spoken name must hold its visible text.
     const rules = { "label-content-name-mismatch": { enabled: true } };
-    const { violations, passes } = await axe.run(".bitlab", { rules });
+    const which = onlyColors ? { runOnly: ["color-contrast", "link-in-text-block"] } : { rules };
+    // Working out a selector for each element that passes is slow, and none is read.
+    const { violations, passes } = await axe.run(".bitlab", { ...which, selectors: false });
     const checked = passes.find((rule) => rule.id === "color-contrast")?.nodes.length ?? 0;
     if (checked < document.querySelectorAll(".bitlab").length) return [`saw ${checked} texts`];
     return violations
@@ -93,6 +95,7 @@ def test_a_lesson_can_be_taken_by_everyone(lab, axe, lesson):
     expect(lab.page.get_by_text("Chart: ")).to_have_count(without_alt.count())
 
     lab.page.add_script_tag(path=axe)
-    for theme in ("Light", "Dark"):
-        lab.use_theme(theme)
-        assert lab.page.evaluate(SERIOUS_VIOLATIONS) == [], theme
+    first = lab.theme()  # whichever the last test left
+    assert lab.page.evaluate(SERIOUS_VIOLATIONS, False) == [], first
+    lab.use_theme({"Light": "Dark", "Dark": "Light"}[first])  # which changes only the colors
+    assert lab.page.evaluate(SERIOUS_VIOLATIONS, True) == [], lab.theme()

@@ -1,9 +1,8 @@
 from playwright.sync_api import expect
 
 
-def test_the_game_the_mask_and_the_solver_work_by_keyboard(lab):
-    lab.blank()
-    game = lab.run(
+def test_the_game_the_mask_and_the_solver_work_by_keyboard(notebook):
+    game = notebook.run(
         "from bitlab.widgets.countdown import *\nNumbersGame([25, 50, 75, 100, 3, 6], 952)"
     )
     box = game.get_by_label("Your answer")
@@ -20,12 +19,12 @@ def test_the_game_the_mask_and_the_solver_work_by_keyboard(lab):
     expect(box).to_have_value("")
     expect(game.get_by_role("img", name="Target 952")).to_have_count(0)
 
-    picker = lab.run("TileMask([25, 5, 5])")
+    picker = notebook.run("TileMask([25, 5, 5])")
     picker.get_by_role("button", name="bit 2, tile 5").press("ArrowRight")
-    lab.page.keyboard.press("Space")
+    notebook.page.keyboard.press("Space")
     expect(picker).to_contain_text("picks [5]")
 
-    solver = lab.run(
+    solver = notebook.run(
         "from bitlab.countdown import splits\n"
         "SubsetSolver(lambda a, b: {a + b}, lambda mask: list(splits(mask)), [2, 3, 7])"
     )

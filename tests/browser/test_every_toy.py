@@ -36,26 +36,26 @@ def keys_of(output):
     return json.loads(output.locator("[data-keys]").get_attribute("data-keys"))
 
 
-def test_a_games_keys_outlast_every_button_and_its_letters_are_not_labs(lab):
-    page = lab.blank().page
-    lab.run(IMPORTS)
+def test_a_games_keys_outlast_every_button_and_its_letters_are_not_labs(notebook):
+    page = notebook.page
+    notebook.run(IMPORTS)
     page.evaluate(RECORD_ACTIONS)
     for game in GAMES:
-        output = lab.run(game)
+        output = notebook.run(game)
         letters = {key for key in keys_of(output) if key.isalpha() and len(key) == 1}
         labs = page.evaluate(LABS_KEYS)
         assert letters and letters.isdisjoint(labs) and "r" in labs
         buttons = output.get_by_role("button")
         for i in range(buttons.count()):
             buttons.nth(i % buttons.count()).click()
-            lab.value("0")
+            notebook.value("0")
             page.evaluate("sent.length = 0")
             tried = {key: does for key, does in keys_of(output).items() if key in (" ", "ArrowUp")}
             for key in reversed(tried):  # Space first, while the button is fresh
                 page.keyboard.press(key)
             sent = [action for action in page.evaluate("sent") if action != "tick"]
             assert sent == [*reversed(tried.values())], (game, i)
-            lab.value("0")
+            notebook.value("0")
 
 
 def test_a_stored_game_names_no_keys(lab):
@@ -82,8 +82,8 @@ def test_a_picture_saved_by_an_earlier_release_opens_without_its_controls(lab, s
 @pytest.mark.parametrize(
     ("source", "hint"), [("Inventory()", "T turns"), ("PillGame()", "one step")]
 )
-def test_keys_are_named_only_while_they_reach_the_game(lab, source, hint):
-    live = lab.blank().run(IMPORTS + source)
+def test_keys_are_named_only_while_they_reach_the_game(notebook, source, hint):
+    live = notebook.run(IMPORTS + source)
     expect(live.get_by_text("keys appear here")).to_be_visible()
     expect(live.get_by_text(hint)).to_be_hidden()
     live.locator(".bitlab-live svg").click(position={"x": 5, "y": 5})
@@ -91,16 +91,16 @@ def test_keys_are_named_only_while_they_reach_the_game(lab, source, hint):
     expect(live.get_by_text("keys appear here")).to_be_hidden()
 
 
-def test_one_more_space_leaves_a_win_on_the_screen(lab):
-    game = lab.blank().run(IMPORTS + "toy = PillGame(puzzle='B B B B . . . .')\ntoy")
+def test_one_more_space_leaves_a_win_on_the_screen(notebook):
+    game = notebook.run(IMPORTS + "toy = PillGame(puzzle='B B B B . . . .')\ntoy")
     game.get_by_role("button", name="Play", exact=True).click()
     expect(game).to_contain_text("Cured!")
-    lab.page.keyboard.press("Space")
-    assert lab.value("toy.game.state") == "'won'"
+    notebook.page.keyboard.press("Space")
+    assert notebook.value("toy.game.state") == "'won'"
 
 
-def test_a_box_shows_what_was_kept_even_if_that_is_what_it_had(lab):
-    output = lab.blank().run(IMPORTS + "Together(FloatBits(2048, width=16), BitRow(7))")
+def test_a_box_shows_what_was_kept_even_if_that_is_what_it_had(notebook):
+    output = notebook.run(IMPORTS + "Together(FloatBits(2048, width=16), BitRow(7))")
     float_box, row_box = output.get_by_role("textbox").first, output.get_by_role("textbox").last
     for box, typed, kept in [(float_box, "2049", "2048"), (row_box, "0b111", "7")] * 2:
         box.fill(typed)

@@ -7,8 +7,8 @@ from bitlab.widgets.hex_viewer import HexViewer
 HexViewer("data/moonkeep_props.png", crc32_of=lambda data: crc32(data))"""
 
 
-def test_a_flip_is_caught_and_any_upload_is_answered(lab):
-    viewer = lab.blank().run(VIEWER)
+def test_a_flip_is_caught_and_any_upload_is_answered(notebook):
+    viewer = notebook.run(VIEWER)
     viewer.get_by_label("byte 19:").click()
     expect(viewer).to_contain_text("Byte 19 is 96")
     viewer.locator("[data-act=toggle]").last.click()

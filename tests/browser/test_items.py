@@ -1,9 +1,8 @@
 from playwright.sync_api import expect
 
 
-def test_lesson_03s_widgets_work_by_mouse_and_by_keyboard(lab):
-    lab.blank()
-    lab.run(
+def test_lesson_03s_widgets_work_by_mouse_and_by_keyboard(notebook):
+    notebook.run(
         "from bitlab.exercises import catalogue\n"
         "from bitlab.widgets.items import Ground, LootFilter\n"
         "right = {name: e.solution for name, e in catalogue().items()}\n"
@@ -11,7 +10,7 @@ def test_lesson_03s_widgets_work_by_mouse_and_by_keyboard(lab):
         "items = {'sword': ['weapon'], 'wand': ['weapon', 'magic'], 'ring': ['magic']}"
     )
 
-    ground = lab.run("Ground(features, items, 0b010)")
+    ground = notebook.run("Ground(features, items, 0b010)")
     ground.get_by_role("button", name="2 magic").click()
     expect(ground).to_contain_text("3 of 3 items kept")
     ground.get_by_role("button", name="all", exact=True).press("Enter")
@@ -19,9 +18,9 @@ def test_lesson_03s_widgets_work_by_mouse_and_by_keyboard(lab):
     ground.get_by_role("button", name="ring, left out").press("Enter")
     expect(ground).to_contain_text("The ring: magic.")
 
-    toy = lab.run("LootFilter(features, items, right['item_mask'], right['passes_filter'])")
+    toy = notebook.run("LootFilter(features, items, right['item_mask'], right['passes_filter'])")
     toy.get_by_role("button", name="magic, ignored").press("Enter")
     expect(toy).to_contain_text("2 of 3 items kept")
-    lab.page.keyboard.press("Enter")
+    notebook.page.keyboard.press("Enter")
     expect(toy.get_by_role("button", name="magic, banned")).to_be_focused()
     expect(toy.get_by_role("button", name="sword, kept")).to_be_visible()

@@ -30,26 +30,26 @@ def test_lab_is_on_loopback_behind_a_token_and_opens_on_lesson_00(lab, server):
     )
 
 
-def test_all_64_bits_are_exact_both_ways_by_mouse_keyboard_and_typing(lab):
-    output = lab.blank().run(ROW)
+def test_all_64_bits_are_exact_both_ways_by_mouse_keyboard_and_typing(notebook):
+    output = notebook.run(ROW)
     for n in (0, 53, 63):
         bit(output, n).click()
-    assert lab.value("row.value") == str(2**63 + 2**53 + 1)
+    assert notebook.value("row.value") == str(2**63 + 2**53 + 1)
     box = output.get_by_role("textbox")
     expect(box).to_have_value(str(2**63 + 2**53 + 1))
     assert output.evaluate(
         "e => [...e.querySelectorAll('div')].every(d => d.scrollWidth <= e.clientWidth)"
     )
 
-    cells = lab.sources()
+    cells = notebook.sources()
     for key in ("ArrowRight", "Space", "ArrowDown", "Enter", "d", "d", "a", "m"):
-        lab.page.keyboard.press(key)
+        notebook.page.keyboard.press(key)
     expect(bit(output, 46)).to_have_attribute("aria-pressed", "true")
     expect(bit(output, 46)).to_be_focused()
-    assert lab.value("hex(row.value)") == "'0xc020400000000001'"
-    assert lab.sources() == cells
+    assert notebook.value("hex(row.value)") == "'0xc020400000000001'"
+    assert notebook.sources() == cells
 
-    lab.page.keyboard.press("Tab")
+    notebook.page.keyboard.press("Tab")
     expect(box).to_be_focused()
     box.fill("0XFFFF_FFFF ffff_fffd")
     box.press("Enter")
@@ -57,9 +57,9 @@ def test_all_64_bits_are_exact_both_ways_by_mouse_keyboard_and_typing(lab):
     box.fill("twelve")
     box.press("Enter")
     expect(output.get_by_role("alert")).to_contain_text("not a whole number")
-    assert lab.value("row.value") == str(2**64 - 3)
+    assert notebook.value("row.value") == str(2**64 - 3)
 
-    lab.run("row.value = 2**53 + 1")
+    notebook.run("row.value = 2**53 + 1")
     expect(box).to_have_value(str(2**53 + 1))
     expect(output.locator("[aria-pressed=true]")).to_have_count(2)
 
@@ -79,8 +79,8 @@ def test_a_widget_that_loads_after_anywidgets_deadline_still_works(lab):
     expect(output.get_by_role("textbox")).to_have_value("9")
 
 
-def test_a_row_links_to_a_stock_slider(lab):
-    output = lab.blank().run(
+def test_a_row_links_to_a_stock_slider(notebook):
+    output = notebook.run(
         "import ipywidgets\nfrom bitlab.widgets import BitRow, Together\n"
         "row, slider = BitRow(), ipywidgets.IntSlider(max=255)\n"
         "ipywidgets.link((row, 'value'), (slider, 'value'))\nTogether(slider, row)"

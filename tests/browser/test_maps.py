@@ -7,9 +7,9 @@ from tests.tiled.maps import H, layer, save, tmx
 IMPORTS = "from bitlab import tiled\nfrom bitlab.widgets.maps import *\n"
 
 
-def test_tiles_are_picked_and_flipped_by_mouse_and_by_keyboard(lab):
-    keys = lab.blank().page.keyboard
-    wreck = lab.run(IMPORTS + 'level = tiled.load("data/moonkeep.tmx")\nWreck(level)')
+def test_tiles_are_picked_and_flipped_by_mouse_and_by_keyboard(notebook):
+    keys = notebook.page.keyboard
+    wreck = notebook.run(IMPORTS + 'level = tiled.load("data/moonkeep.tmx")\nWreck(level)')
     status = wreck.get_by_role("status")
     for side, column in (0, 6), (1, 17):
         picture = wreck.locator("[data-point] svg").nth(side)
@@ -26,11 +26,11 @@ def test_tiles_are_picked_and_flipped_by_mouse_and_by_keyboard(lab):
     keys.press("Enter")
     expect(wreck.get_by_role("button", name="Outline")).to_have_attribute("aria-pressed", "true")
 
-    rescue = lab.run("def tile_id(gid):\n    return gid % 2**28\nRescue(level, tile_id)")
+    rescue = notebook.run("def tile_id(gid):\n    return gid % 2**28\nRescue(level, tile_id)")
     rescue.get_by_role("application").press("ArrowLeft")
     expect(rescue).to_contain_text("Column 10, row 7")
 
-    tile = lab.run("FlagTile(5)")
+    tile = notebook.run("FlagTile(5)")
     tile.get_by_role("button", name="as is").press("ArrowRight")
     keys.press("Enter")
     expect(tile.get_by_role("status")).to_have_text("tile 5, 90° clockwise")
@@ -38,8 +38,8 @@ def test_tiles_are_picked_and_flipped_by_mouse_and_by_keyboard(lab):
     expect(tile.get_by_role("status")).to_have_text("tile 5, left-right mirror")
 
 
-def test_a_map_is_opened_by_path_and_by_upload_up_to_the_limit(lab, tmp_path):
-    opener = lab.blank().run(IMPORTS + "OpenMap()")
+def test_a_map_is_opened_by_path_and_by_upload_up_to_the_limit(notebook, tmp_path):
+    opener = notebook.run(IMPORTS + "OpenMap()")
     path, chooser = opener.get_by_label("Path to a map"), opener.get_by_label("upload it")
     path.fill("<i>gone.tmx")
     path.press("Enter")

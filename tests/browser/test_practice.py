@@ -14,16 +14,16 @@ ANSWER = "toy.dealer.question.answer"
 PRINTED_WIDTH = 700  # pixels between the margins of an A4 sheet
 
 
-def test_enter_checks_and_moves_on_and_no_key_reaches_the_notebook(lab):
-    output, keys = lab.blank().run(START), lab.page.keyboard
-    box, before = output.get_by_role("textbox"), lab.sources()
+def test_enter_checks_and_moves_on_and_no_key_reaches_the_notebook(notebook):
+    output, keys = notebook.run(START), notebook.page.keyboard
+    box, before = output.get_by_role("textbox"), notebook.sources()
     box.click()
     keys.type("dd")
     keys.press("Tab")  # leaving the box is no answer
-    assert lab.value("toy.dealer.answered") == "0"
+    assert notebook.value("toy.dealer.answered") == "0"
     box.fill("")
     for turn in (1, 2):
-        keys.type(hex(int(lab.value(ANSWER))))
+        keys.type(hex(int(notebook.value(ANSWER))))
         keys.press("Enter")
         expect(output).to_contain_text(f"{turn} of {turn} right")
         keys.press("Enter")
@@ -34,7 +34,7 @@ def test_enter_checks_and_moves_on_and_no_key_reaches_the_notebook(lab):
     for key in "d d x a b m 1 0 0 Enter".split():
         keys.press(key)
     expect(output).to_contain_text("another go")
-    assert lab.sources() == before
+    assert notebook.sources() == before
 
     output.get_by_role("button", name="Show me how").click()
     expect(box).to_be_focused()

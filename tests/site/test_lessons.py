@@ -1,16 +1,19 @@
 """Every solved lesson gets the desktop's verdicts in Chromium, with no other host in reach."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
+from bitlab.checking.verdict import TITLES
 from bitlab.course import saved
 from bitlab.course.folder import shipped_files
 from bitlab.course.lessons import DEMO_TAG, NOTEBOOKS, exercise_of, read, solved
-from bitlab.course.refresh import execute
 from bitlab.draw.markup import RUN_TO_PLAY
+from bitlab.exercises import catalogue
 from tests.browser.lab import PANEL
+from tests.transcript.entries import HERE, recorded
 
 pytestmark = pytest.mark.site
 
@@ -41,7 +44,14 @@ def verdicts(notebook):
     marked = (
         o for _, o in outputs(notebook) if "status" in o.get("metadata", {}).get("bitlab", {})
     )
-    return [(o.metadata.bitlab.exercise, o.data["text/plain"]) for o in marked]
+    return [(o.metadata.bitlab.exercise, o.data["text/plain"].split()) for o in marked]
+
+
+def on_desktop(name):
+    """The words of the verdict on an exercise's solution, as tests/transcript has recorded it."""
+    entry = recorded(HERE / f"{catalogue()[name].lesson}.txt")[f"{name}: solution"]
+    _, status, *texts = re.split(r"^\w+:", entry.replace("`", ""), flags=re.MULTILINE)
+    return " ".join([f"{TITLES[status.strip()]}:", *texts]).split()
 
 
 def charts(notebook):
@@ -62,8 +72,6 @@ def test_a_solved_notebook_gets_the_desktops_verdicts_and_its_toys_are_live(pyth
             assert cell in charts(shipped), output.data["text/plain"]
 
     assert saved.saved_verdicts(here).keys() >= set(map(exercise_of, worked.cells)) - {None}
-    worked.cells = [cell for cell in worked.cells if DEMO_TAG not in cell.metadata.get("tags", [])]
-    on_desktop = verdicts(execute(worked, NOTEBOOKS))
-    ran = {cell.id for cell in worked.cells}
-    here.cells = [cell for cell in here.cells if cell.id in ran]
-    assert verdicts(here) == on_desktop
+    for notebook in (here, shipped):
+        notebook.cells = [c for c in notebook.cells if DEMO_TAG not in c.metadata.get("tags", [])]
+    assert verdicts(here) == [(name, on_desktop(name)) for name, _ in verdicts(shipped)]
