@@ -177,7 +177,9 @@ class Lab:
             source,
         )
         self.command("notebook:run-cell")
-        return self.cells.nth(index).locator(".jp-OutputArea")
+        output = self.cells.nth(index).locator(".jp-OutputArea")
+        output.wait_for(state="attached")  # Lab draws a long notebook's cells only when it is idle
+        return output
 
     def value(self, expression):
         """The repr of an expression in the kernel, once it has handled all earlier clicks."""
