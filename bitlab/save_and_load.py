@@ -4,7 +4,6 @@ Each function runs in its own copy of the notebook's names, and whatever `save` 
 list or dict is taken out again before `load` runs. So only the stored values pass between them.
 """
 
-import dis
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -16,6 +15,7 @@ from bitlab.checking import (
     Guarded,
     Outcome,
     describe,
+    disassembled,
     is_stub,
     name_of,
     reachable,
@@ -48,7 +48,7 @@ def stored(values: Sequence[float]) -> list[float]:
 
 
 def _globals(guarded: Guarded, verb: str) -> set[str]:
-    steps = (step for f in guarded.copy.definitions for step in dis.get_instructions(f))
+    steps = (step for f in guarded.copy.definitions for step in disassembled(f.__code__))
     return {step.argval for step in steps if step.opname == f"{verb}_GLOBAL"}
 
 

@@ -47,6 +47,7 @@ from bitlab.checking.running.shared_state import reachable, restoring
 from bitlab.checking.running.source import (
     as_learner_writes,
     constants_used,
+    disassembled,
     global_names,
     is_stub,
     run_as_cell,
@@ -108,6 +109,7 @@ __all__ = [
     "decoded",
     "decoded_outcome",
     "describe",
+    "disassembled",
     "encoded",
     "encoded_outcome",
     "excerpt",

@@ -6,7 +6,6 @@ digest of how the value was made, so two notebooks can be compared.
 
 import ast
 import builtins
-import dis
 import re
 import warnings
 from collections import ChainMap
@@ -16,6 +15,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from bitlab import fingerprint
+from bitlab.checking import disassembled
 
 VERDICT = "verdict on "  # with an exercise's name: what a call of `check` is taken to assign
 _UNSEEN = "names from "  # with a digest: what `import *` or a %%magic is taken to assign
@@ -72,7 +72,7 @@ def _checked(node: ast.AST) -> str | None:
 
 def _follow_names(code: CodeType, found: _Statement, *, is_top: bool) -> None:
     """Bytecode tells global names from local ones, and has them in the order that they run."""
-    for instruction in dis.get_instructions(code):
+    for instruction in disassembled(code):
         operation, name = instruction.opname, instruction.argval
         if operation in ("LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME") and name not in found.writes:
             found.reads.add(name)

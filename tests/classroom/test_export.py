@@ -15,10 +15,10 @@ LESSON = lessons()["02"]
 
 def test_solutions_are_solved_and_executed(tmp_path, capfd):
     # tests/notebooks runs every solved lesson; two are enough to test the command.
-    assert main(["export", "solutions", str(tmp_path), "--lesson", "2", "--lesson", "03"]) == 0
+    assert main(["export", "solutions", str(tmp_path), "--lesson", "2", "--lesson", "00"]) == 0
     assert len(list(tmp_path.glob("*.ipynb"))) == 2
     assert capfd.readouterr().err == ""
-    for number in ("02", "03"):
+    for number in ("02", "00"):
         verdicts = saved.saved_verdicts(read(tmp_path / lessons()[number].path.name))
         assert set(verdicts) == {e.name for e in catalogue().values() if e.lesson == number}
         assert set(verdicts.values()) <= {"proved", "passed"}

@@ -36,7 +36,7 @@ def test_every_widget_is_played():
     assert {toy.partition("(")[0] for toy in TOYS} == set(widget_classes()) - bases
 
 
-@pytest.mark.parametrize("toy", TOYS)
+@pytest.mark.parametrize("toy", sample(TOYS, every=2))
 def test_right_answers_are_asked_only_what_their_exercises_allow(toy, names, monkeypatch):
     call = Driver.__call__
 

@@ -1,7 +1,6 @@
 """Notices or undoes a function's changes to the lists, dicts and objects that it can reach."""
 
 import copy
-import dis
 import operator
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from bitlab.checking.running.guard import Guarded
-from bitlab.checking.running.source import nested
+from bitlab.checking.running.source import disassembled, nested
 
 _CHANGEABLE = (list, dict, set, deque, bytearray)
 
@@ -58,7 +57,7 @@ def _sets_outer_name(function: FunctionType) -> bool:
         or (step.opname == "STORE_DEREF" and step.argval in outer)
         or (step.opname == "STORE_ATTR" and has_attributes)
         for code in nested(function.__code__)
-        for step in dis.get_instructions(code)
+        for step in disassembled(code)
     )
 
 

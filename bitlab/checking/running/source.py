@@ -86,7 +86,7 @@ def _text(code: CodeType) -> str:
     return "".join(linecache.getlines(code.co_filename))
 
 
-def _disassembled(code: CodeType) -> Iterator[dis.Instruction]:
+def disassembled(code: CodeType) -> Iterator[dis.Instruction]:
     """Its instructions, with 0 for each number: `dis` fails on one that is too long to write."""
     constants = [0 if type(c) in (int, tuple, frozenset) else c for c in code.co_consts]
     return dis.get_instructions(code.replace(co_consts=tuple(constants)))
@@ -95,7 +95,7 @@ def _disassembled(code: CodeType) -> Iterator[dis.Instruction]:
 def _holds(body: ast.expr, code: CodeType) -> bool:
     """Whether every instruction of a lambda's code lies in this body."""
     start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
-    places = [i.positions for i in _disassembled(code) if i.opname != "RETURN_VALUE"]
+    places = [i.positions for i in disassembled(code) if i.opname != "RETURN_VALUE"]
     spans = [
         ((at.lineno, at.col_offset or 0), (at.end_lineno or 0, at.end_col_offset))
         for at in places
@@ -143,7 +143,7 @@ def global_names(code: CodeType) -> list[str]:
     return [
         instruction.argval
         for part in nested(code)
-        for instruction in _disassembled(part)
+        for instruction in disassembled(part)
         if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME")
     ]
 
@@ -159,7 +159,7 @@ def _instructions(code: CodeType) -> list[tuple[str, Any]]:
     return [
         (i.opname, None if i.opcode in dis.hasjrel or isinstance(i.argval, CodeType) else i.argval)
         for part in nested(code)
-        for i in _disassembled(part)
+        for i in disassembled(part)
         if i.opname not in ("NOP", "EXTENDED_ARG")
     ]
 

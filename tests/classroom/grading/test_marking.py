@@ -337,13 +337,14 @@ def test_an_answer_is_judged_with_every_change_to_what_it_uses(marked):
         short(
             "Z = [0]\nz = Z\nz[0] = 99\ndef has_part(save, part): return save & part > Z[0]",
             "M = -1\ndef missing_parts(save, needed): return needed & (save ^ M)\nM = 1",
+            f"HUGE = 0x{'f' * 5000}\n{CAN_OPEN} and HUGE > 0",
             "T = []\nadd = T.append\nfor n in range(2): add(n)",
             f"{RIGHT} + T[0]",
             "from pathlib import Path\nPath('n').write_text('32')",
             f"SPAN = 1 << int(Path('n').read_text())\n{STORED}",
         )
     )
-    assert solved_in(result) == {"collect", "as_stored"}
+    assert solved_in(result) == {"collect", "can_open", "as_stored"}
 
 
 def test_the_line_that_took_the_memory_is_the_one_left_out(marked):

@@ -7,7 +7,6 @@ notebook does here, such as replacing the checker, can change a mark.
 import __future__
 
 import ast
-import dis
 import hashlib
 import io
 import linecache
@@ -20,7 +19,7 @@ from typing import Any, NamedTuple
 
 import bitlab
 from bitlab import tutor
-from bitlab.checking import Verdict, global_names
+from bitlab.checking import Verdict, disassembled, global_names
 
 _ONLY_SHOW = ("hint", "practice", "predict", "prove", "scoreboard", "solution", "statement")
 
@@ -163,7 +162,7 @@ class Notebook:
         """Note what its functions will read when they are called. Returns what it reads now."""
         inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
         later = self._read_later[number] = {name for part in inner for name in global_names(part)}
-        now = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_NAME"}
+        now = {step.argval for step in disassembled(code) if step.opname == "LOAD_NAME"}
         tree = ast.parse(text)
         if all(isinstance(node, ast.FunctionDef) for node in tree.body):
             return now
